@@ -1,12 +1,16 @@
 # The targets are `all`, `measure` and `firmware`. docs/reproducing.md lists the settings.
 
+import shlex
 import sys
 
-from cipherwatt.workflow import prepare_jobs
-from cipherwatt.workflow.workspace import Workspace
+from cipherwatt.cli.workflow import prepare_jobs, stop_on_input_error
+from cipherwatt.cli.workflow.settings import as_typed
+from cipherwatt.cli.workflow.workspace import Workspace
 
 prepare_jobs()
-space = Workspace.from_config(config)
+typed = as_typed(config, workflow.overwrite_configfiles, workflow.config_settings.config_args)
+space = Workspace.from_config(typed)
+JOB = f"{shlex.quote(sys.executable)} -m cipherwatt.cli.workflow"
 
 
 rule all:
@@ -15,7 +19,16 @@ rule all:
         space.result("paper.pdf"),
         space.result("index.html"),
         space.result("claims.csv"),
+        lambda _: space.fallen(),
     localrule: True
+
+
+onsuccess:
+    space.lower_flags()
+
+
+onerror:
+    space.lower_flags()
 
 
 include: "workflow/measure.smk"

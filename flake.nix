@@ -31,13 +31,13 @@
 
           shell = inputsFrom: pkgs.mkShell {
             inherit inputsFrom;
-            # The counterparts of env/debian/*.txt. mkShell itself brings gcc, g++ and make.
+            # The counterparts of env/debian/ and of the studies' tools. mkShell itself brings gcc, g++ and make.
             packages = with pkgs; [
               python313 uv git
               wireshark-cli
               apacheHttpd ethtool iproute2 nginx openssl siege util-linux
               armCompiler
-              influxdb
+              influxdb cpio dpkg
               chromium clang-tools openssh poppler-utils qemu shellcheck
               (crossCompiler "arm-linux-gnueabihf-g++" "armv7l-hf-multiplatform")
               (crossCompiler "aarch64-linux-gnu-g++" "aarch64-multiplatform")
@@ -50,6 +50,10 @@
             CIPHERWATT_MBEDTLS = pkgs.fetchurl {
               url = "https://github.com/Mbed-TLS/mbedtls/releases/download/mbedtls-3.6.6/mbedtls-3.6.6.tar.bz2";
               sha256 = "8fb65fae8dcae5840f793c0a334860a411f884cc537ea290ce1c52bb64ca007a";
+            };
+            CIPHERWATT_MBEDTLS_2 = pkgs.fetchurl {
+              url = "https://github.com/Mbed-TLS/mbedtls/archive/refs/tags/v2.28.3.tar.gz";
+              sha256 = "bdf7c5bbdc338da3edad89b2885d4f8668f9a6fffeba6ec17a60333e36dade6f";
             };
             UV_PYTHON = "${pkgs.python313}/bin/python3";
             UV_PYTHON_DOWNLOADS = "never";

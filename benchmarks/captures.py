@@ -14,7 +14,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from cipherwatt.project import SOURCE
+from cipherwatt.base.project import SOURCE
 from cipherwatt.readers.captures.fields import COLUMNS
 
 SEED = SOURCE / "tests" / "fixtures" / "captures" / "https.pcap"

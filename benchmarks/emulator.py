@@ -12,11 +12,11 @@ from pathlib import Path
 
 from unicorn.arm_const import UC_ARM_REG_LR
 
-from cipherwatt.emulator import Machine, user_code
-from cipherwatt.emulator.cores import CORES
-from cipherwatt.emulator.machine import RETURN, bare_engine
-from cipherwatt.emulator.peripherals import PAGE, SystemControl
-from cipherwatt.emulator.program import Program
+from cipherwatt.base.cores import CORES
+from cipherwatt.lab.emulator import Machine, user_code
+from cipherwatt.lab.emulator.machine import RETURN, bare_engine
+from cipherwatt.lab.emulator.peripherals import PAGE, SystemControl
+from cipherwatt.lab.emulator.program import Program
 
 ROUNDS = 5
 TARGET = 0.8

@@ -15,11 +15,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from smbus2 import SMBus
 
-from cipherwatt.meters import remote
-from cipherwatt.meters.clock import Clock
-from cipherwatt.meters.ina_driver import Shunt
-from cipherwatt.meters.service import Service
-from cipherwatt.meters.windows import Windows
+from cipherwatt.lab.meters import remote
+from cipherwatt.lab.meters.clock import Clock
+from cipherwatt.lab.meters.ina_driver import Shunt
+from cipherwatt.lab.meters.service import Service
+from cipherwatt.lab.meters.windows import Windows
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from tests.support.ina_chip import Bus, Ina219, Ina226, bursts, sine

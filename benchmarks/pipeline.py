@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from cipherwatt import project
+from cipherwatt.base import project
 from cipherwatt.runs.format import JOURNAL, MANIFEST
 from cipherwatt.runs.store import Run, chosen_runs, sha256
 
@@ -69,7 +69,7 @@ def builds(folder: Path, bench: str, parts: list[str]) -> Iterator[Row]:
 
 
 def ingests(folder: Path, run: Run) -> Iterator[Row]:
-    job = ("cipherwatt.workflow", "ingest", folder / "tidy")
+    job = ("cipherwatt.cli.workflow", "ingest", folder / "tidy")
     took_s, peak_mb, _ = measure(folder, *job, run.path)
     trials = sum(1 for _ in run.trials())
     yield f"Ingest of {trials:,} trials", f"{took_s:.1f} s, {peak_mb:.0f} MB", ""

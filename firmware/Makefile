@@ -1,15 +1,15 @@
-# Builds one image. cipherwatt.firmware runs this; docs/firmware.md has the conventions.
+# Builds one image. cipherwatt.lab.firmware runs this; docs/firmware.md has the conventions.
 #
 #   make PORT=host APP=apps/budget MBEDTLS=<source folder> OUT=<folder> [OPT=-O2] [EXTRA_DEFINES=-DX]
 #
 # A port is the fragment ports/*/$(PORT).mk. It may set CROSS and ARCH, and add to SOURCES,
-# INCLUDES and LDFLAGS; $(PORT_DIR) is its folder.
+# INCLUDES and LDFLAGS; $(PORT_DIR) is its folder. The port `emulated` is given its core's ARCH.
 # An application is a folder of C files with its Mbed TLS configuration in config.h. Its app.mk,
 # if any, may set PORTS and MODULES, and change SOURCES, INCLUDES and DEFINES.
 
 OPT = -Os
 LIBRARIES = $(OUT)
-PORTS = host cortex-m0plus cortex-m4
+PORTS = host emulated
 MODULES = $(basename $(notdir $(wildcard $(MBEDTLS)/library/*.c)))
 SOURCES := $(wildcard common/*.c $(if $(APP),$(APP)/*.c))
 INCLUDES := $(if $(APP),-I$(APP)) -Icommon

@@ -37,3 +37,9 @@ pqm4:
   title: "pqm4: post-quantum cryptography on the ARM Cortex-M4, commit cc2c1b99"
   author: The pqm4 contributors
   url: https://github.com/mupq/pqm4
+rullgard2014:
+  type: web
+  title: Cortex-A7 instruction cycle timings
+  author: Rullgård, Måns
+  date: 2014
+  url: https://hardwarebug.org/2014/05/15/cortex-a7-instruction-cycle-timings/

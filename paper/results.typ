@@ -6,7 +6,7 @@
 // A sentence that a notebook built from the data, or `missing` where the bench has none.
 #let finding(notebook, name, missing: none) = part(notebook).findings.at(name, default: missing)
 
-#let recorded(study) = results.runs.any(run => run.study == study)
+#let recorded(study) = results.runs.any(run => run.study.split("@").first() == study)
 
 #let claims-with(verdict, basis: none) = results.claims.filter(claim => (
   claim.verdict == verdict and (basis == none or claim.basis == basis)

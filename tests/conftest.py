@@ -1,4 +1,6 @@
 import json
+import os
+import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +12,24 @@ ROOT = Path(__file__).resolve().parents[1]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+
+os.environ["CIPHERWATT_MIRRORS_ONLY"] = "1"
+# Loopback, and the block that the tests' own network namespaces use.
+OUR_HOSTS = re.compile(r"|localhost|127\.[\d.]+|0\.0\.0\.0|::1?|198\.18\.[\d.]+")
+
+
+def stay_on_this_machine(event, arguments):
+    if event in ("socket.connect", "socket.sendto") and isinstance(arguments[1], tuple):
+        host = arguments[1][0]
+    elif event in ("socket.getaddrinfo", "socket.gethostbyname"):
+        host = arguments[0] or ""
+    else:
+        return
+    if not OUR_HOSTS.fullmatch(str(host)):
+        pytest.fail(f"tests stay on loopback, but this one asks for {host}")
+
+
+sys.addaudithook(stay_on_this_machine)
 
 
 @dataclass

@@ -6,12 +6,11 @@ rule esp32_firmware:
     """Build every application for the ESP32, into results/firmware/esp32/."""
     threads: workflow.cores
     run:
-        from cipherwatt import project
-        from cipherwatt.firmware.esp32 import export
-        from cipherwatt.workflow import explained
+        from cipherwatt.base import project
+        from cipherwatt.lab.firmware.export import export_esp32
 
-        with explained():
-            export(project.root() / "results" / "firmware" / "esp32")
+        with stop_on_input_error():
+            export_esp32(project.root() / "results" / "firmware" / "esp32")
 
 
 rule esp32_flash:
@@ -19,9 +18,8 @@ rule esp32_flash:
     localrule: True
     threads: workflow.cores
     run:
-        from cipherwatt.bench import load_bench
-        from cipherwatt.targets.esp32 import check_boards
-        from cipherwatt.workflow import explained
+        from cipherwatt.studies.across.recording import load_bench
+        from cipherwatt.lab.targets.esp32 import check_boards
 
-        with explained():
+        with stop_on_input_error():
             print(*check_boards(load_bench(space.bench)), sep="\n")

@@ -4,7 +4,8 @@ rule firmware:
     """Build every application for the ports that it declares, into results/firmware/."""
     threads: workflow.cores
     run:
-        from cipherwatt import project
-        from cipherwatt.firmware.export import export
+        from cipherwatt.base import project
+        from cipherwatt.lab.firmware.export import export
 
-        export(project.root() / "results" / "firmware")
+        with stop_on_input_error():
+            export(project.root() / "results" / "firmware")

@@ -3,16 +3,17 @@ rule ingest:
     input:
         raw=lambda wildcards: space.raw_files(wildcards.study),
     output:
-        directory(space.result("tidy/{study}")),
+        tidy=directory(space.result("tidy/{study}")),
+        receipt=space.result("receipts/ingest-{study}.json"),
+        again=temp(touch(space.result("receipts/ingest-{study}.again"))),
     log:
         space.result("logs/ingest-{study}.log"),
     resources:
         mem_mb=600,
         runtime=10,
     params:
-        code=space.code,
         runs=lambda wildcards: space.run_folders(wildcards.study),
-        # Damage that leaves a file's date alone must still rerun the check.
-        digest=lambda wildcards: space.raw_digest(wildcards.study),
+        sources=lambda wildcards: space.ingest_sources(wildcards.study),
     shell:
-        "{sys.executable:q} -m cipherwatt.workflow ingest {output:q} {params.runs:q} 2>&1 | tee {log:q}"
+        "{JOB} ingest {output.tidy:q} {params.runs:q} 2>&1 | tee {log:q}\n"
+        "{JOB} receipt {output.receipt:q} {params.sources} {output.tidy:q}"

@@ -15,7 +15,7 @@ rule record:
     input:
         lambda _: space.pending_shards(),
     output:
-        temp(touch(space.flag("{study}.done"))),
+        temp(touch(space.flag("{study}.{attempt}.done"))),
     localrule: True
     threads: workflow.cores
     resources:

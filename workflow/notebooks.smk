@@ -1,8 +1,9 @@
 rule notebook:
     """Execute one notebook with papermill. It writes its own figures, tables and verdicts."""
     input:
-        notebook=space.notebook("{name}"),
+        notebook=lambda wildcards: space.notebook(wildcards.name),
         tidy=lambda wildcards: space.tidy_for(wildcards.name),
+        data=lambda wildcards: space.data_for(wildcards.name),
     output:
         figures=report(
             directory(space.result("figures/{name}")),
@@ -19,15 +20,16 @@ rule notebook:
         part=space.result("parts/{name}.json"),
         executed=space.result("notebooks/{name}.ipynb"),
         page=space.result("notebooks/{name}.html"),
+        receipt=space.result("receipts/notebook-{name}.json"),
+        again=temp(touch(space.result("receipts/notebook-{name}.again"))),
     log:
         space.result("logs/notebook-{name}.log"),
     resources:
         mem_mb=900,
         runtime=10,
     params:
-        data=space.published,
-        code=space.code,
-        bench=space.bench,
+        sources=lambda wildcards: space.notebook_sources(wildcards.name),
     shell:
-        "{sys.executable:q} -m cipherwatt.workflow notebook {params.bench} {input.notebook:q}"
-        " 2>&1 | tee {log:q}"
+        "{JOB} notebook {space.bench} {input.notebook:q} 2>&1 | tee {log:q}\n"
+        "{JOB} receipt {output.receipt:q} {params.sources} {output.figures:q} {output.tables:q}"
+        " {output.part:q} {output.executed:q} {output.page:q}"

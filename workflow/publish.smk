@@ -1,24 +1,31 @@
+def of_each_notebook(result):
+    return lambda _: expand(space.result(result), name=space.notebooks)
+
+
 rule publish:
     """Gather what the notebooks published into the scorecard, the paper and the site."""
     input:
-        parts=expand(space.result("parts/{name}.json"), name=space.notebooks),
-        pages=expand(space.result("notebooks/{name}.html"), name=space.notebooks),
-        figures=expand(space.result("figures/{name}"), name=space.notebooks),
-        tables=expand(space.result("tables/{name}"), name=space.notebooks),
+        parts=of_each_notebook("parts/{name}.json"),
+        pages=of_each_notebook("notebooks/{name}.html"),
+        figures=of_each_notebook("figures/{name}"),
+        tables=of_each_notebook("tables/{name}"),
+        paper=space.paper_files,
     output:
         paper=report(space.result("paper.pdf"), category="Paper"),
         site=space.result("index.html"),
         claims=report(space.result("claims.csv"), category="Paper"),
+        raw=directory(space.result("raw")),
+        receipt=space.result("receipts/publish.json"),
+        again=temp(touch(space.result("receipts/publish.again"))),
     log:
         space.result("logs/publish.log"),
     resources:
         mem_mb=900,
         runtime=10,
     params:
-        paper=space.paper_sources,
-        code=space.code,
-        bench=space.bench,
-        notebooks=space.notebooks,
+        notebooks=lambda _: space.notebooks,
+        sources=lambda _: space.publish_sources(),
     shell:
-        "{sys.executable:q} -m cipherwatt.workflow publish {params.bench} {params.notebooks}"
-        " 2>&1 | tee {log:q}"
+        "{JOB} publish {space.bench} {params.notebooks:q} 2>&1 | tee {log:q}\n"
+        "{JOB} receipt {output.receipt:q} {params.sources} {output.paper:q} {output.site:q}"
+        " {output.claims:q} {output.raw:q}"

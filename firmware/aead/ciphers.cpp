@@ -18,7 +18,7 @@ namespace {
 #if defined(__x86_64__) || defined(__i386__)
 void hide_cipher_instructions() {
     DetectX86Features(); // First, or the library would detect them again.
-    g_hasAESNI = g_hasSSSE3 = g_hasSSE2 = false;
+    g_hasAESNI = g_hasAVX2 = g_hasSSSE3 = g_hasSSE2 = false;
 }
 
 const char *ghash_path() {
@@ -27,7 +27,7 @@ const char *ghash_path() {
 #elif defined(__aarch64__) || defined(__arm__)
 void hide_cipher_instructions() {
     DetectArmFeatures();
-    g_hasAES = g_hasARMv7 = false;
+    g_hasAES = g_hasARMv7 = g_hasNEON = false;
 }
 
 const char *ghash_path() {
@@ -37,8 +37,9 @@ const char *ghash_path() {
 #error "Only x86 and ARM are supported"
 #endif
 
+#if defined(__aarch64__)
 // No flag hides NEON on ARMv8, so this steps round the method that holds the vector code.
-template <class Block> struct OneBlockAtATime : Block {
+template <class Block> struct Scalar : Block {
     struct Encryption : Block::Encryption {
         size_t AdvancedProcessBlocks(const byte *in, const byte *mask, byte *out, size_t size,
                                      word32 flags) const override {
@@ -49,6 +50,9 @@ template <class Block> struct OneBlockAtATime : Block {
         }
     };
 };
+#else
+template <class Block> using Scalar = Block;
+#endif
 
 template <class Interface, class Concrete> std::unique_ptr<Interface> make() {
     return std::make_unique<Concrete>();
@@ -66,12 +70,7 @@ template <class Block> Cipher gcm() {
     return cipher;
 }
 
-} // namespace
-
-Cipher select_cipher(const std::string &name, Path path) {
-    const bool portable = path == Path::portable;
-    if (portable)
-        hide_cipher_instructions();
+Cipher named(const std::string &name, bool portable) {
     if (name == "aes")
         return gcm<AES>();
     if (name == "rc6")
@@ -79,12 +78,24 @@ Cipher select_cipher(const std::string &name, Path path) {
     if (name == "twofish")
         return gcm<Twofish>();
     if (name == "speck128")
-        return portable ? gcm<OneBlockAtATime<SPECK128>>() : gcm<SPECK128>();
+        return portable ? gcm<Scalar<SPECK128>>() : gcm<SPECK128>();
     if (name == "lea")
-        return portable ? gcm<OneBlockAtATime<LEA>>() : gcm<LEA>();
-    if (name == "chacha20-poly1305" && !portable)
+        return portable ? gcm<Scalar<LEA>>() : gcm<LEA>();
+    if (name == "chacha20-poly1305")
         return authenticated<ChaCha20Poly1305>(16);
-    throw std::invalid_argument("no cipher " + name + " on that path");
+    throw std::invalid_argument("no cipher " + name);
+}
+
+} // namespace
+
+Cipher select_cipher(const std::string &name, Path path) {
+    const bool portable = path == Path::portable;
+    if (portable)
+        hide_cipher_instructions();
+    const Cipher cipher = named(name, portable);
+    if (portable && cipher.encryptor()->AlgorithmProvider() != "C++")
+        throw std::invalid_argument(name + " has no portable path on this processor");
+    return cipher;
 }
 
 const char *hash_path(const Cipher &cipher) {

@@ -14,7 +14,7 @@ constexpr size_t TAG_BYTES = 16;
 
 enum class Path {
     native,   // Whatever Crypto++ picks for this CPU: AES instructions, vectors or assembler.
-    portable, // The block cipher's plain C++. GCM's hash is the same on both paths.
+    portable, // The cipher's plain C++. GCM's hash is the same on both paths.
 };
 
 struct Cipher {

@@ -1,4 +1,4 @@
-// Checks one cipher and, if it passes and sizes are given, times it. Prints one JSON object.
+// Checks one cipher and, if it passes and work is given, does that. Prints one JSON object.
 #include "check.h"
 
 #include <algorithm>
@@ -13,7 +13,9 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Words = std::vector<std::string>;
 
-constexpr auto USAGE = "usage: aead CIPHER KEY_BITS native|portable [SEED RUNS PACKET_BYTES...]";
+constexpr auto USAGE =
+    "usage: aead CIPHER KEY_BITS native|portable [SEED RUNS PACKET_BYTES...]\n"
+    "       aead CIPHER KEY_BITS native|portable until prepare|encrypt|decrypt SEED PACKET_BYTES";
 
 struct Call {
     size_t packet_bytes;
@@ -34,16 +36,22 @@ class Workload {
 
     // Making the key is outside the clock, and setting it up is inside.
     Call run(size_t size) {
-        const Secret secret{random_bytes(key_bytes), random_bytes(IV_BYTES),
-                            random_bytes(cipher.associated_bytes)};
+        const Secret secret = fresh_secret();
         const auto start = Clock::now();
         seal(cipher, secret, plain, size, sealed);
         const auto middle = Clock::now();
-        const bool authentic = unseal(cipher, secret, sealed, size, opened);
+        open(secret, size);
         const auto end = Clock::now();
-        if (!authentic)
-            throw std::runtime_error("a packet failed its own authentication");
         return {size, middle - start, end - middle};
+    }
+
+    // For a meter that counts whole processes: two that end a step apart differ by that step.
+    void run_until(const std::string &step) {
+        const Secret secret = fresh_secret();
+        if (step != "prepare")
+            seal(cipher, secret, plain, plain.size(), sealed);
+        if (step == "decrypt")
+            open(secret, plain.size());
     }
 
     bool recovered_the_packet() const {
@@ -51,6 +59,16 @@ class Workload {
     }
 
   private:
+    Secret fresh_secret() {
+        return {random_bytes(key_bytes), random_bytes(IV_BYTES),
+                random_bytes(cipher.associated_bytes)};
+    }
+
+    void open(const Secret &secret, size_t size) {
+        if (!unseal(cipher, secret, sealed, size, opened))
+            throw std::runtime_error("a packet failed its own authentication");
+    }
+
     Bytes random_bytes(size_t size) {
         Bytes bytes(size);
         for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
@@ -101,6 +119,13 @@ void print_timings(const Cipher &cipher, size_t key_bits, const Words &words) {
     std::cout << ']';
 }
 
+void run_steps(const Cipher &cipher, size_t key_bits, const Words &words) {
+    const std::string &step = words[0];
+    if (words.size() != 3 || (step != "prepare" && step != "encrypt" && step != "decrypt"))
+        throw std::invalid_argument(USAGE);
+    Workload(cipher, key_bits, count(words[1]), count(words[2])).run_until(step);
+}
+
 void report(const Words &words) {
     if ((words.size() != 3 && words.size() < 6) || (words[2] != "native" && words[2] != "portable"))
         throw std::invalid_argument(USAGE);
@@ -113,8 +138,12 @@ void report(const Words &words) {
               << cipher.encryptor()->AlgorithmProvider() << R"(","hash_path":")"
               << hash_path(cipher) << R"(","tag":")" << checked.tag << R"(","fault":")"
               << checked.fault << '"';
-    if (checked.fault.empty() && words.size() > 3)
-        print_timings(cipher, key_bits, Words(words.begin() + 3, words.end()));
+    if (checked.fault.empty() && words.size() > 3) {
+        if (words[3] == "until")
+            run_steps(cipher, key_bits, Words(words.begin() + 4, words.end()));
+        else
+            print_timings(cipher, key_bits, Words(words.begin() + 3, words.end()));
+    }
     std::cout << "}\n";
 }
 

@@ -14,6 +14,8 @@ verdicts do.
 
 #unless-recorded("accel")
 
+#say("grid") An emulated sweep repeats exactly, and its times at the two clocks are one count.
+
 *Gains.* @accel-table5-10 sets ours beside the thesis's. #say("aes") #say("rsa-encrypt")
 #say("rsa-decrypt") The thesis explains its slower RSA encryption by the cost of starting the
 accelerator, which a short exponent does not repay, so we sweep the exponent too (@accel-fig5-17).

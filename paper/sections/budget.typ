@@ -6,14 +6,14 @@
 Winderickx and colleagues @winderickx2021 add up a session's energy from a few basic operations and the bytes that it puts
 on the air. We rebuilt their model and gave it two sets of inputs. The first is their own costs,
 which we solved from their tables because the paper only plots them. The second is the cycles of
-Mbed TLS on this bench's cores, priced at the clock and power of each of their three boards: `nuc`
+Mbed TLS on this bench's cores, priced at the clock, flash wait states and power of each of their three boards: `nuc`
 with LoRa, `msp` with Wi-Fi and `max` with BLE. Both
 give modelled joules, and an emulated core says only whether a finding carries over to it.
 
 #unless-recorded("budget")
 
 *Inputs.* #say("checks") #say("operations")
-#say("allowance")
+#say("wait-states") #say("allowance") #say("power-error")
 
 *Set-up and runtime.* @budget-table6 compares a pre-shared key (PSK), pre-shared public keys (PSPK)
 and certificates (PSTTPPK). #say("setup") #say("runtime")
@@ -21,7 +21,8 @@ and certificates (PSTTPPK). #say("setup") #say("runtime")
 #exhibit("budget", "table6")
 
 *Signatures.* A signature needs no session, but pays for its curve operations on every message
-(@budget-fig9). #say("signatures")
+(@budget-fig9). The paper does not say when a signature “reaches” AES-GCM, so we judge B5 on two
+readings of our own. #say("signatures")
 
 #exhibit("budget", "fig9")
 

@@ -1,15 +1,29 @@
 #import "../results.typ": *
 
-= Inconsistencies in the papers <errata>
+#place.flush()
+= Errata and remarks <errata>
 
-We recomputed each paper's derived numbers from its own tables. The points below do not follow, or change
-how a result should be read. They do not depend on our bench, and most are slips of the kind that any paper
-has. Sections and tables here are those of the paper concerned.
+We recomputed each paper's derived numbers from its own tables, so nothing here depends on our bench. Sections
+and tables are those of the paper concerned.
 
-#for (study, part) in results.parts {
-  if part.errata != () [
+#let comments(kind) = for (study, part) in results.parts {
+  if part.at(kind) != () [
     #block(sticky: true, strong(upper(study.first()) + study.slice(1)))
     #set text(size: 9.3pt)
-    #list(..part.errata.map(erratum => [_#erratum.place._ #erratum.text]))
+    #list(..part.at(kind).map(comment => [_#comment.place._ #comment.text]))
   ]
 }
+
+== Errata
+
+These points do not follow from the paper's own text and numbers. Most are slips of the kind that any paper has.
+
+#comments("errata")
+
+#if results.parts.values().any(part => part.remarks != ()) [
+  == Remarks
+
+  These are no errors, but they change how a result should be read.
+
+  #comments("remarks")
+]

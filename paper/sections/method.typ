@@ -12,16 +12,35 @@ meter, we sample its CPU time at 500 Hz and charge an idle power for the wall ti
 busy core. The default profile, 1 W idle and 0.5 W a core, is an assumption and no board's data. Modelled
 joules therefore support ratios, never absolute values. Energy is gross, as in the papers.
 
-*Statistics.* A cell is one combination of a study's factors. Its repeats run in a seeded, shuffled order,
-interleaved with all others, and the repeat is the unit of every statistic. We give geometric means, and
-95% intervals in square brackets: Welch's _t_ on logarithms below 20 repeats, and the bootstrap from
-there. First calls are reported apart, and outliers are counted but never dropped. An emulated count repeats
-exactly, so its spread comes from varied inputs.
+*Grids.* A cell is one combination of a study's factors, and a grid is the set of cells and repeats that a run
+records (@stand-ins). The `paper` grid has the original's full size. The `standard` grid is a reduced one: it has
+the cells that a figure or a claim needs, and may have fewer requests or samples than the original. The `smoke` grid only
+tries the rig.
+
+*Statistics.* A cell's repeats run in a seeded, shuffled order,
+interleaved with all others, and the repeat is the unit of every statistic. We give geometric means. First calls
+are reported apart, and outliers among the recorded repeats are counted and kept. An attempt that fails its checks
+is no repeat, and @stand-ins counts those. An emulated count repeats exactly, so its spread comes from varied inputs.
+
+*Intervals.* Square brackets after a timed or metered value hold its 95% interval: Welch's _t_ on logarithms below
+20 repeats, and the bootstrap from there. Where a value rests on emulated cycles, they may instead or also hold an
+_allowance_ for the model's error, which is no confidence interval and which no repeat narrows. The allowance is
+applied once. A count set against something that is not emulated gets the model's error with its sign. A ratio of
+two counts from one core and build gets the error of such ratios, since a shared bias cancels. Joules modelled
+from cycles have a further error, because a chip's power varies with the code. We state it, but leave it out of
+the verdicts: they assume that a chip draws equal power whatever it runs.
 
 *Verdicts.* Each claim becomes one or more ratios, each with a band. "About" allows a factor of 1.25 either
 way (1.1 for bytes and frames) without crossing 1, and "the same" a factor of 1.1. A claim _holds_ if every
 interval lies inside its band. It shows the _direction_ if an interval lies on the claimed side of 1 but
 not inside the band, _differs_ if one lies outside the band and not on that side, and is _inconclusive_ if
-one is too wide to tell. A verdict on modelled joules must be the same for every idle power from 0 to 2 W,
-and one on emulated cycles must survive the emulator's error; otherwise it is inconclusive too. A claim that
-only the real device can settle _needs hardware_.
+one is too wide to tell. One miss among many ratios may be chance, so for _differs_ the sampling part of each
+interval is widened for their number (Bonferroni); _holds_ needs them all, and no correction. A verdict is
+inconclusive too if it changes as a Linux board's idle power goes from 0.25 to 2~W, or with a choice that the
+paper leaves open. The recorded platform nearest to the paper's decides, and the others are shown beside it; a
+claim that names an instruction set is judged on that one only. What only the real device can settle
+_needs hardware_, and where that is part of a claim, the part is named beside the verdict on the rest.
+
+The bands have never changed, but after the first recording we revised the rules on the nearest platform, the
+allowance, equal power, the correction and the parts that need hardware, and raised the idle sweep's lower end
+from 0 W, which no board reaches.

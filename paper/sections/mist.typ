@@ -10,9 +10,11 @@ certificate. Without a board, an emulated Cortex-M4 stands in. It talks to OpenS
 emulator over real TCP, and the captured frames are put on a virtual timeline of cycles over clock
 plus the link's time. It has no accelerator, whereas the paper's server used one for AES, SHA-256
 and the two smallest RSA keys. Its joules are modelled from the power profiles of a platform and a
-radio, which each caption names. The interval of an emulated ratio includes the cycle model's error.
+radio, which each caption names.
 
 #unless-recorded("mist")
+
+#say("device") #say("grid") #say("allowance") #say("power")
 
 *Keys.* #say("keys") #say("device-share") The paper does not name its ECDHE curve, so we use both
 P-256 and a curve matched to the key (@mist-fig7).

@@ -1,16 +1,46 @@
 #import "../results.typ": *
 
 #place.flush()
+#pagebreak(weak: true)
 = Scorecard <scorecard>
 
-The tables below give all #results.claims.len() claims, apart by what their verdict rests on. Where a claim
-has several ratios, the least favourable decides and is the one shown. A dagger marks a verdict that is
-inconclusive because it changes with the assumed idle power. `claims.csv` gives those ranges, and every verdict's reason.
+The tables below give all #results.claims.len() claims, apart by what their verdict rests on. Under each claim
+stand the platform that decides it and then, in grey, any others. Each line names its least favourable ratio, which
+is the one shown, and counts the verdicts of all its ratios. Under the value are its provenance and what its
+interval is: 95% from the repeats, an allowance for a model's error, or both.
+#if results.claims.any(claim => claim.equal_power) [
+  A dagger marks a verdict on joules modelled from cycles, which assumes that a chip draws equal power
+  whatever code it runs.
+]
 
 #let tints = (holds: rgb("#c5ecdf"), direction: rgb("#cfe7f7"), differs: rgb("#f8d5bd"), inconclusive: rgb("#fbeec1"))
 #let badge(verdict) = box(fill: tints.at(verdict, default: rgb("#eceff1")), outset: (y: 2pt), inset: (x: 2pt), radius: 2pt, verdict)
+#let small = text.with(size: 7pt)
+#let columns = (2.2em, 6.2em, 1fr, 7em, 11em, 8.4em)
 
-#let dagger(claim) = if claim.reason.starts-with("Depends on the idle power") { super[†] }
+// One platform's cells, from the platform to the tolerance and the value.
+#let on-platform(judged) = (
+  judged.platform,
+  [#judged.ratio #if judged.tally != "" [\ #small(judged.tally)]],
+  judged.tolerance,
+  [#judged.shown #if judged.ratio != "" [\ #small((judged.provenance, judged.interval).filter(word => word != "").join(", "))]],
+)
+
+// A claim's lines are one cell, so that no page ends among them.
+#let entry(claim) = {
+  let verdict = badge(claim.verdict) + if claim.equal_power { super[†] }
+  if claim.hardware_part != "" { verdict += [\ #small[Needs hardware: #claim.hardware_part]] }
+  let lines = if claim.ratio == "" {
+    (grid.cell(colspan: 2)[#claim.claim \ #small(emph(claim.notes))], claim.tolerance, claim.shown, verdict)
+  } else {
+    (grid.cell(colspan: 5, claim.claim), [], ..on-platform(claim), verdict)
+    if claim.notes != "" { ([], grid.cell(colspan: 5, small(emph(claim.notes)))) }
+  }
+  for other in claim.beside {
+    lines += ([], ..on-platform(other), other.verdict).map(text.with(fill: luma(95)))
+  }
+  table.cell(breakable: false, stroke: (top: 0.25pt + luma(190)), grid(columns: columns, column-gutter: 6pt, row-gutter: 5pt, strong(claim.id), ..lines))
+}
 
 #show figure: set block(breakable: true)
 #for (basis, caption) in (
@@ -19,14 +49,14 @@ inconclusive because it changes with the assumed idle power. `claims.csv` gives 
   arithmetic: [Verdicts from the papers' own numbers.],
 ) {
   let claims = results.claims.filter(claim => claim.basis == basis)
+  let header = grid(columns: columns, column-gutter: 6pt, "Id", "Platform", "Ratio", "Tolerance", "Ours", "Verdict")
   if claims != () {
     figure(
-      rows-table(
-        ("Id", "Claim", "Tolerance", "Ours", "Provenance", "Verdict"),
-        claims.map(c => (c.id, c.claim, c.tolerance, c.shown, if c.ours == none { "–" } else { c.provenance }, badge(c.verdict) + dagger(c))),
-        columns: (auto, 1fr, auto, auto, auto, auto),
-        align: left,
-      ),
+      {
+        set par(leading: 0.45em)
+        rows-table((header,), claims.map(entry), columns: (1fr,), align: left)
+      },
+      kind: table,
       caption: [#caption Each comes from its study's notebook.],
     )
   }

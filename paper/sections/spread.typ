@@ -5,7 +5,7 @@
 
 A ratio is worth no more than the repeats behind it. We call one quantity of one cell a _result_, and
 @spread-summary gives the scatter of every result that was repeated. A timed repeat is a whole trial;
-emulated cycles differ only with their inputs or with a live peer. #say("variation") Outliers lie
+emulated cycles differ only with their inputs or with a live peer. #say("variation") #say("unjudged") Outliers lie
 beyond Tukey's fences of their own result, and all of them stay in the analysis. #say("outliers")
 
 #exhibit("spread", "summary")
@@ -19,6 +19,6 @@ change still widens the intervals. We fit one slope through each study's timed t
 *Repeats needed.* Taking each ratio's recorded value and scatter as true, @spread-repeats estimates
 how many repeats put its interval on one side of its tolerance's nearest edge four times in five.
 #say("repeats") These counts are not verdicts: a run with fewer repeats may still settle a claim,
-only less often than four times in five. They also leave out the cycle model's error and the assumed
-idle power, which no repeat reduces, so a claim with enough repeats may remain inconclusive. For the
-same reason the budget study is not listed.
+only less often than four times in five. No repeat settles the assumed idle power or a choice that a paper
+leaves open, so a claim with enough repeats may remain inconclusive. The budget study is not listed: its
+claims rest on the model's allowance and on arithmetic.

@@ -19,9 +19,16 @@
 ]
 
 #if uses("emulator") [
-  *Emulated cycles.* The model has no bus contention and only a simple flash, its error is known for two chips
-  and symmetric code alone (@silicon), and a Cortex-M4 is not the ESP32’s Xtensa core. It has neither radio
+  *Emulated cycles.* The model has no bus contention and only a simple flash, its error is known for a few chips
+  and builds alone (@silicon), and a Cortex-M4 is not the ESP32’s Xtensa core. It has neither radio
   nor TCP stack, so a handshake's energy is that of computing and waiting.
+]
+
+#if uses("qemu") [
+  *The emulated board.* Its model knows no caches, memory or mispredicted branches, which cost a web server and a
+  kernel more than they cost the loops of `openssl speed`. Its error is known for AES, hashes and RSA without NEON, and
+  not for P-256 or for RSA with NEON, which are what the gateway runs. Its rates come from a queueing model, and its
+  joules from the assumed profile.
 ]
 
 *Libraries.* The papers used older versions of OpenSSL, Mbed TLS and Crypto++, and one used RELIC. A finding
@@ -30,8 +37,8 @@ too, which is why ours is pinned and runs from different toolchains are never po
 
 *Reading the claims.* The papers state their claims in prose, and turning them into ratios took judgement.
 Each notebook shows the ratios, so a reader who would choose others can change them. The tables were
-transcribed by a language model, and the plotted values were not available to us. Intervals are not corrected
-for the number of ratios in a claim, and repeats from one sitting say nothing of another day or machine.
+transcribed by a language model, and the plotted values were not available to us. The verdict _differs_ is corrected
+for the number of ratios in a claim but not for the number of claims, and repeats from one sitting say nothing of another day or machine.
 
 = Conclusion
 
@@ -39,6 +46,7 @@ for the number of ratios in a claim, and repeats from one sitting say nothing of
 #if claims-with("holds") != () [The claims that hold on this bench are #ids("holds").]
 #if claims-with("direction") != () [For #ids("direction"), the direction is as stated and the size is not, or not surely.]
 #if claims-with("differs") != () [The evidence here is against #ids("differs").]
+#if claims-with("inconclusive") != () [For #ids("inconclusive") it cannot tell, and @scorecard says what would settle each.]
 #if claims-with("needs-hardware") != () [Only the original devices can settle #ids("needs-hardware"), whose tests run as soon as a bench supplies the data.]
 A ratio measured on one board is a property of that board, its library and its link, so the safe course is to
 measure again on one's own. The artifact exists to make that a matter of one file and two commands.

@@ -1,9 +1,9 @@
 import pytest
 
-from cipherwatt import catalog
-from cipherwatt.analysis.advice import link
-from cipherwatt.errors import InputError
-from cipherwatt.project import SOURCE
+from cipherwatt.advise import link
+from cipherwatt.base import catalog
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.project import SOURCE
 
 
 @pytest.mark.parametrize(
@@ -30,13 +30,6 @@ def test_tcp_pays_for_its_headers_and_acknowledgements():
 def test_a_long_lora_downlink_needs_uplinks_to_fetch_it():
     air = link.exchange(catalog.radio("lora-sf12"), [50], [200], tcp=False)
     assert (air.sent_packets, air.received_packets) == (1 + 3, 4)
-
-
-def test_a_copy_of_a_shipped_file_from_before_the_sleep_figures_is_harmless(project):
-    shipped = (SOURCE / "data" / "radios" / "ble.yaml").read_text()
-    (project / "data" / "radios").mkdir(parents=True)
-    (project / "data" / "radios" / "ble.yaml").write_text(shipped.partition("connected_power")[0])
-    assert catalog.radio("ble").link.payload_bytes == 1280
 
 
 @pytest.mark.parametrize(

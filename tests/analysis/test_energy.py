@@ -4,8 +4,8 @@ import pytest
 
 from cipherwatt.analysis.energy import integrate
 from cipherwatt.analysis.energy.envelope import BUCKETS, Envelope
-from cipherwatt.errors import InputError
-from cipherwatt.meters.base import header
+from cipherwatt.base.errors import InputError
+from cipherwatt.lab.meters.base import header
 from cipherwatt.readers.traces import Source, open_trace
 from support.traces import csv, energy, watts
 

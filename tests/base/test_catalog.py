@@ -1,10 +1,12 @@
 import pandas as pd
 import pytest
 
-from cipherwatt import catalog
-from cipherwatt.analysis.budget import model
-from cipherwatt.errors import InputError
-from cipherwatt.project import PUBLISHED, SOURCE
+from cipherwatt.analysis.cost import model
+from cipherwatt.analysis.cost.devices import with_bench_cycles
+from cipherwatt.base import catalog
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.project import PUBLISHED
+from support.budget import cycles, published_nodes
 
 RADIO = """throughput_bit_s: 250e3
 tx_power_w: 0.02
@@ -85,12 +87,22 @@ def test_a_bad_file_is_refused_with_its_name_and_the_place(project, content, pla
     assert place in str(refusal.value).removeprefix(str(path)).partition("in SI units")[0]
 
 
-def test_a_shipped_name_cannot_be_given_other_figures(project):
+def test_a_projects_own_file_wins_over_a_shipped_one(project):
     write(project, "ble.yaml", RADIO)
-    with pytest.raises(InputError, match="Rename"):
-        catalog.radio("ble")
+    assert (catalog.radio("ble").throughput_bit_s, catalog.radio("ble").link) == (250_000, None)
+    assert catalog.radio("ble", shipped=True).throughput_bit_s == 305_000
 
 
-def test_a_copy_of_a_shipped_file_is_harmless(project):
-    write(project, "ble.yaml", (SOURCE / "data" / "radios" / "ble.yaml").read_text())
-    assert catalog.radio("ble").throughput_bit_s == 305_000
+def test_the_papers_own_costs_do_not_follow_a_projects_file(project):
+    before = published_nodes()
+    write(project, "ble.yaml", RADIO)
+    assert published_nodes() == before
+    ours = with_bench_cycles(before, cycles(), {})
+    assert 250_000 in [node.radio.throughput_bit_s for node in ours]
+
+
+def test_two_files_of_one_name_are_refused(project):
+    write(project, "mine.yaml", RADIO)
+    write(project, "mine.yml", RADIO)
+    with pytest.raises(InputError, match=r"mine\.yml: mine\.yaml has this name too"):
+        catalog.radio("mine")

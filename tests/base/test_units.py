@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cipherwatt.errors import InputError
-from cipherwatt.report.advice import words
-from cipherwatt.units import joules, seconds, share, size_bytes
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.units import joules, seconds, share, size_bytes
 
 at_3_v = partial(joules, voltage_v=3)
 
@@ -61,10 +60,3 @@ def test_any_text_is_a_positive_size_or_a_refusal(text):
     except InputError:
         return
     assert size >= 1
-
-
-@pytest.mark.parametrize(
-    ("typed", "prose"), [("224B", "224 B"), ("2,5Ah", "2,5 Ah"), ("1e3 s", "1e3 s"), ("64", "64")]
-)
-def test_prose_has_one_space_before_a_unit(typed, prose):
-    assert words.spaced(typed) == prose

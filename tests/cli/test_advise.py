@@ -4,8 +4,7 @@ from itertools import product
 
 import pytest
 
-from cipherwatt.project import SOURCE
-from cipherwatt.units import YEAR_S
+from cipherwatt.base.units import YEAR_S
 from support import advice as recorded
 
 WEATHER = ["--message", "224B", "--interval", "30min", "--battery", "2400mAh"]
@@ -32,6 +31,7 @@ def lab(tmp_path_factory):
         patch.setenv("CIPHERWATT_PROJECT", str(root))
         recorded.record("lab")
         recorded.record("slow", cores=["cortex-m4"], slower=2)
+        recorded.record("waits", cores=["cortex-m4"], wait_share=0.5)
     return root
 
 
@@ -67,6 +67,27 @@ def test_a_day_and_a_battery_come_to_what_is_worked_by_hand(advise):
     assert best["battery_life_s"] == pytest.approx(life_s, rel=1e-5)
     assert best["battery_life_low_s"] < best["battery_life_s"] <= best["battery_life_high_s"]
     assert answer["why"].startswith(best["name"])
+
+
+@pytest.mark.parametrize(
+    ("platform", "factor", "note"),
+    [("max", 1, "no flash wait states"), ("msp", 1.5, "1 flash wait")],
+)
+def test_a_platform_is_priced_with_its_own_wait_states(advise, platform, factor, note):
+    answers = [advise(platform, "ble", "--bench", bench).json for bench in ("lab", "waits")]
+    without, priced = (
+        named(a["options"], "DTLS 1.2 PSK-128")["daily_encryption_j"] for a in answers
+    )
+    assert priced == pytest.approx(factor * without)
+    assert "the bench's own flash wait states" in " ".join(answers[0]["notes"])
+    assert f"emulated cycles with {note}" in " ".join(answers[1]["notes"])
+
+
+def test_a_narrow_win_is_given_with_its_real_margin(advise):
+    answer = advise("msp", "ble", "--interval", "1s").json
+    first, second = (option["daily_energy_j"] for option in answer["options"][:2])
+    margin = float(re.search(r"\((0\.\d+)%\)\. That hardly matters", answer["why"])[1])
+    assert margin == float(f"{100 * (1 - first / second):.1g}")
 
 
 def test_options_come_in_order_of_energy_and_those_that_may_not_fit_last(advise):
@@ -205,10 +226,6 @@ def test_with_the_papers_assumptions_it_agrees_with_budget(cli, platform, radio,
         assert option["battery_life_s"] == pytest.approx(86_400 * 3600 / day_j)
 
 
-@pytest.mark.skipif(
-    not any((SOURCE / "data" / "raw" / "reference").glob("modern-*")),
-    reason="the reference bench has no modern run",
-)
 @pytest.mark.parametrize(("platform", "radio"), list(product(("nuc", "max"), ("lora-sf7", "wifi"))))
 def test_the_reference_never_advises_the_weak_or_claims_the_unknown(cli, project, platform, radio):
     device = ["--platform", platform, "--radio", radio]
@@ -230,3 +247,8 @@ def test_the_winner_is_explained_by_the_part_where_it_saves_most(advise):
     saved = 1 - first["daily_energy_j"] / second["daily_energy_j"]
     assert f"less on handshakes than {second['name'].partition(',')[0]}," in answer["why"]
     assert answer["why"].endswith(f"({saved:.0%}).")
+
+
+def test_the_joules_state_their_own_error(advise):
+    assert advise("msp", "ble").json["power_error"]["median"] == pytest.approx(0.12, abs=0.005)
+    assert "12% in the median" in " ".join(advise("msp", "ble", text=True).out.split())

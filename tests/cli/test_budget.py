@@ -1,6 +1,6 @@
 import pytest
 
-from cipherwatt.project import SOURCE
+from cipherwatt.base.project import SOURCE
 from support.budget import cycles, record
 
 FLAGS = {
@@ -39,7 +39,7 @@ def test_emulated_inputs_come_straight_from_the_raw_run(budget):
     result = budget("--json", platform="msp", inputs="emulated").json
     assert result["setup_computation_j"] == pytest.approx(12 * 5_500 / 48e6 * 0.0231)
     assert (result["inputs"], result["bench"]) == ("emulated", "reference")
-    assert "not validated on public-key code" in result["warnings"][-1]
+    assert "emulated m4 with the bench's own flash wait states" in result["warnings"][-1]
 
 
 def test_a_labs_own_board_is_labelled_measured(budget):
@@ -113,3 +113,8 @@ def test_idle_power_is_warned_of_only_where_it_outweighs_the_result(budget):
 
 def test_a_project_without_runs_uses_the_shipped_reference(budget):
     assert budget("--json", platform="msp", inputs="emulated").json["inputs"] == "emulated"
+
+
+def test_the_joules_state_their_own_error(budget):
+    assert budget("--json").json["power_error"]["percentile_95"] == pytest.approx(0.44, abs=0.005)
+    assert "12% in the median" in budget().out

@@ -5,9 +5,9 @@ import pytest
 import yaml
 
 from cipherwatt.analysis.calibration import fit_profile
-from cipherwatt.errors import InputError
-from cipherwatt.meters import cpu
-from cipherwatt.meters.base import header
+from cipherwatt.base.errors import InputError
+from cipherwatt.lab.meters import cpu
+from cipherwatt.lab.meters.base import header
 from cipherwatt.runs.format import Manifest, Outcome, Trial
 from cipherwatt.runs.store import run_path
 from cipherwatt.runs.writer import RunWriter, now

@@ -152,8 +152,8 @@ def test_joules_of_two_profiles_are_not_compared(cli, tmp_path):
     [
         (None, "5%", "no run, bench or file"),
         ("", "5%", "not JSON"),
-        ('{"provenance": "emulated"}', "5%", "key core"),
-        ("{}", "0.05", "such as 5%"),
+        ('{"provenance": "emulated"}', "5%", "core: Field required"),
+        ("{}", "0.05", "like 5%"),
     ],
 )
 def test_bad_input_is_explained(cli, tmp_path, content, limit, said):
@@ -163,3 +163,10 @@ def test_bad_input_is_explained(cli, tmp_path, content, limit, said):
     answer = cli("compare", path, path, "--fail-above", limit)
     assert answer.status == 2
     assert said in answer.err
+
+
+@pytest.mark.parametrize("platform", ["max", None])
+def test_only_joules_from_cycles_state_the_error_of_equal_power(cli, tmp_path, platform):
+    sides = [counted(tmp_path / f"{n}.json", n, platform) for n in (100, 110)]
+    assert bool(cli("compare", *sides, "--json").json["power_error"]) == bool(platform)
+    assert ("12% in the median" in cli("compare", *sides).out) == bool(platform)

@@ -39,6 +39,14 @@ def test_a_platform_adds_its_wait_states_time_and_energy(cycles):
     assert result["energy_j"] == pytest.approx(402 / 32e6 * 19.95e-3)
 
 
+def test_joules_state_their_own_error_and_bare_cycles_have_none(cli, cycles, tmp_path):
+    error = cycles(LOOP, "--platform", "nuc", name="loop.S").json["power_error"]
+    assert error["median"] == pytest.approx(0.12, abs=0.005)
+    assert cycles(LOOP, "--core", M0, name="loop.S").json["power_error"] is None
+    (tmp_path / "loop.s").write_text(LOOP)
+    assert "12% in the median" in cli("cycles", tmp_path / "loop.s", "--platform", "nuc").out
+
+
 def test_the_profile_adds_up_and_shows_software_division_on_the_m0plus_only(cycles):
     source = "volatile int a = 1000, b = 7; void bench(void) { a /= b; }"
     soft, hard = (cycles(source, "--core", core).json for core in (M0, M4))

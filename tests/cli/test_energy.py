@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from cipherwatt.meters.base import header
+from cipherwatt.lab.meters.base import header
 from support.traces import csv
 
 BURST = csv("time_s,current_a,voltage_v", [(t, 3 if 4 <= t <= 6 else 1, 2) for t in range(11)])

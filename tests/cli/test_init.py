@@ -1,6 +1,6 @@
 import pytest
 
-from cipherwatt.bench import load_bench
+from cipherwatt.studies.across.recording import load_bench
 from support.projects import digests
 
 
@@ -18,3 +18,14 @@ def test_init_writes_nothing_if_one_file_is_in_the_way(cli, tmp_path, name):
     assert answer.status == 2
     assert f"{name}: exists already" in answer.err
     assert digests(tmp_path, "**/*") == before
+
+
+def test_a_bare_project_has_no_copy_of_a_notebook_the_paper_or_a_platform(cli, project):
+    files = cli("init", "--bare", project, "--json").json["files"]
+    assert {name.partition("/")[0] for name in files} == {
+        ".gitignore",
+        "Snakefile",
+        "profiles",
+        "rig",
+    }
+    assert load_bench("lab").studies == load_bench("local").studies

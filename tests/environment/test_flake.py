@@ -7,13 +7,16 @@ import subprocess
 
 import pytest
 
-from cipherwatt.firmware import mbedtls
+from cipherwatt.lab.firmware import mbedtls
+from cipherwatt.studies.across.recording import stand_in_tools
 from support.checkout import ROOT, Programs, copy_checkout, skip_without_namespaces
 
 WITH_NIX_ITSELF = {"g++", "gcc", "libc6-dev", "make", "nix-bin"}
 COUNTERPARTS = {
     "apache2-bin": "apacheHttpd",
     "clang-format": "clang-tools",
+    "cpio": "cpio",
+    "dpkg": "dpkg",
     "ethtool": "ethtool",
     "g++-aarch64-linux-gnu": "aarch64-linux-gnu-g++",
     "g++-arm-linux-gnueabihf": "arm-linux-gnueabihf-g++",
@@ -28,6 +31,7 @@ COUNTERPARTS = {
     "openssh-server": "openssh",
     "openssl": "openssl",
     "poppler-utils": "poppler-utils",
+    "python3": "python313",
     "python3-venv": "python313",
     "qemu-system-arm": "qemu",
     "qemu-user": "qemu",
@@ -132,6 +136,7 @@ def test_every_debian_package_has_its_counterpart(shells):
     lists = (ROOT / "env" / "debian").glob("*.txt")
     lines = [line for path in lists for line in path.read_text().splitlines()]
     debian = {line.split()[1] for line in lines if line and not line.startswith("#")}
+    debian |= {tool.package for tool in stand_in_tools()}
     offered = shells["default"]["packages"] + shells["default"]["buildInputs"]
     lacking = {name for name in debian - WITH_NIX_ITSELF if COUNTERPARTS.get(name) not in offered}
     assert not lacking, "add these to flake.nix and to COUNTERPARTS"
@@ -142,8 +147,8 @@ def test_the_esp32_shell_is_the_default_one_plus_esp_idf(shells):
     assert shells["esp32"] == shells["default"] | {"inputsFrom": ["esp-idf-full"]}
 
 
-def test_mbed_tls_is_the_archive_that_the_firmware_pins(shells):
-    pinned = mbedtls.CURRENT
+@pytest.mark.parametrize("pinned", [mbedtls.CURRENT, mbedtls.NEAREST_TO_NIST])
+def test_mbed_tls_is_the_archive_that_the_firmware_pins(shells, pinned):
     assert shells["default"][pinned.override] == {"url": pinned.url, "sha256": pinned.sha256[0]}
 
 

@@ -192,3 +192,9 @@ def test_no_service_is_started_or_left_enabled(run, programs):
     done = run("snakemake", "measure")
     assert "start refused with 101" in done.stderr
     assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_a_program_counts_as_installed_under_any_of_its_names(run, programs):
+    programs.add("httpd")
+    assert run("cipherwatt", "record", "gateway").returncode == 0
+    assert installed(programs) & {"apache2-bin", "nginx"} == {"nginx"}

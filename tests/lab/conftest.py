@@ -2,11 +2,11 @@ import threading
 
 import pytest
 
-from cipherwatt.meters import access
-from cipherwatt.meters.clock import Clock
-from cipherwatt.meters.service import Service
-from cipherwatt.meters.windows import Windows
-from cipherwatt.targets import ssh
+from cipherwatt.lab.meters import access
+from cipherwatt.lab.meters.clock import Clock
+from cipherwatt.lab.meters.service import Service
+from cipherwatt.lab.meters.windows import Windows
+from cipherwatt.lab.targets import ssh
 from support.ina_chip import Bus, Ina219, steady
 from support.ssh_boards import two_boards
 

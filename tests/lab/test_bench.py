@@ -1,8 +1,8 @@
 import pytest
 
-from cipherwatt import project as places
-from cipherwatt.bench import load_bench
-from cipherwatt.errors import InputError
+from cipherwatt.base import project as places
+from cipherwatt.base.errors import InputError
+from cipherwatt.studies.across.recording import load_bench
 
 GOOD = """\
 description: Zoë's desk
@@ -57,3 +57,10 @@ def test_an_error_names_the_file_and_the_key(load, old, new, message):
 def test_an_unknown_bench_gets_the_known_ones():
     with pytest.raises(InputError, match=r"did you mean 'local'"):
         load_bench("locale")
+
+
+def test_all_studies_has_the_variants_whose_targets_the_bench_has(load):
+    local = (places.SOURCE / "rig/benches/local.yaml").read_text()
+    assert "gateway@a7" in load(local).studies
+    without = "".join(line for line in local.splitlines(keepends=True) if "pi-" not in line)
+    assert {name for name in load(without).studies if "gateway" in name} == {"gateway"}

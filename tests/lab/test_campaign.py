@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from cipherwatt.errors import InputError, TrialError
+from cipherwatt.base.errors import InputError, TrialError
 from cipherwatt.runs.store import Run, chosen_runs
 from cipherwatt.runs.writer import locked
 from support.toy_study import ToyStudy, campaign
@@ -116,6 +116,24 @@ def test_a_run_does_not_go_on_with_another_toolchain():
         campaign(upgraded).record()
 
 
+def move_to_another_processor(monkeypatch):
+    monkeypatch.setattr("cipherwatt.lab.campaign.describe_machine", lambda: {"cpu": "Z80"})
+
+
+def test_a_timed_run_does_not_go_on_with_another_processor(monkeypatch):
+    interrupted_after(1)
+    move_to_another_processor(monkeypatch)
+    with pytest.raises(InputError, match="another processor"):
+        campaign(ToyStudy()).record()
+
+
+def test_counts_from_another_processor_are_kept(monkeypatch):
+    study = ToyStudy(timed=False)
+    campaign(study).record_shard(0, 2)
+    move_to_another_processor(monkeypatch)
+    assert counted(campaign(study).record()) == sorted(study.ran) == ALL
+
+
 def test_a_busy_bench_is_refused():
     second = campaign(ToyStudy(), label="second")
     with locked(second.path.parent, ""), pytest.raises(InputError, match="desk is busy"):
@@ -159,9 +177,9 @@ def test_analysis_takes_the_newest_finished_run_on_the_largest_grid_unless_one_i
         campaign(ToyStudy(), grid, label).record()
     interrupted_after(1, grid="paper")
     assert chosen_runs("desk")["toy"][0].path.name == "toy-standard-new"
-    assert chosen_runs("desk", ["newest"])["toy"][0].path.name == "toy-smoke-newest"
+    assert chosen_runs("desk", "newest")["toy"][0].path.name == "toy-smoke-newest"
     with pytest.raises(InputError, match="unknown run 'olde'"):
-        chosen_runs("desk", ["olde"])
+        chosen_runs("desk", "olde")
 
 
 def test_a_shard_that_cannot_run_leaves_the_error_to_its_recording(cli, monkeypatch):
@@ -169,7 +187,7 @@ def test_a_shard_that_cannot_run_leaves_the_error_to_its_recording(cli, monkeypa
         raise InputError("no compiler")
 
     broken = campaign(ToyStudy(before, timed=False))
-    monkeypatch.setattr("cipherwatt.runs.campaign.find_campaign", lambda *_: broken)
+    monkeypatch.setattr("cipherwatt.cli.commands.record.find_campaign", lambda *_: broken)
     monkeypatch.setattr("cipherwatt.cli.commands.record._stop_with_parent", lambda: None)
     answers = cli("record", "toy", "--shard", 0, 1), cli("record", "toy")
     assert [(a.status, "no compiler" in a.err) for a in answers] == [(0, True), (2, True)]

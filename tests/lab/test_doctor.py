@@ -1,11 +1,13 @@
 import json
 import os
+import re
 import shutil
 
 import pytest
 
-from cipherwatt.doctor import hosts
-from cipherwatt.meters import check
+from cipherwatt.lab.doctor import hosts
+from cipherwatt.lab.meters import check
+from cipherwatt.lab.targets._ethernet import check_link
 from cipherwatt.runs.writer import locked
 from support.fake_adb import SERIAL, plug_in
 from support.ina_chip import Ina219, steady
@@ -84,6 +86,12 @@ def test_a_missing_program_is_named_by_its_package(doctor, project, monkeypatch)
     failed = doctor(targets=NAMESPACES)["fail"]
     assert "on this machine, run `sudo apt install tshark`" in failed
     assert "on client, run `sudo apt install openssl siege`" in failed
+    studies = {"modern": {"targets": list(ROLES)}, "accel": {"targets": ["pc"]}}
+    failed = doctor(targets=NAMESPACES | {"pc": {"kind": "native"}}, studies=studies)["fail"]
+    assert (
+        "modern tools: on server, run `sudo apt install nginx openssl wireshark-common`" in failed
+    )
+    assert re.search("accel tools: on this machine, run .* influxdb", failed)
 
 
 def test_boards_without_a_cable_between_them_fail(doctor):
@@ -167,4 +175,4 @@ def test_the_kernels_state_is_judged(judge, state, status):
     ],
 )
 def test_a_link_is_judged(ethtool, statuses):
-    assert [finding.status for finding in hosts.link("eth0", ethtool)] == statuses
+    assert [finding.status for finding in check_link("eth0", ethtool)] == statuses

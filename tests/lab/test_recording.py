@@ -2,18 +2,18 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
-from cipherwatt.analysis.aead.numbers import drains
-from cipherwatt.analysis.gateway.loads import per_request
-from cipherwatt.ingest import ingest
-from cipherwatt.meters import rapl, sysfs
+from cipherwatt.lab.meters import rapl, sysfs
 from cipherwatt.readers.captures import read_capture
-from cipherwatt.runs.campaign import find_campaign
-from cipherwatt.studies import aead, gateway
-from cipherwatt.studies.base import Cell
+from cipherwatt.runs.ingest import ingest
+from cipherwatt.runs.plan import Cell
+from cipherwatt.studies.across.recording import find_campaign
+from cipherwatt.studies.aead.analysis import drains
+from cipherwatt.studies.gateway.loads import per_request
 from support.ssh_boards import ROLES, needs_sshd, wait_until, write_bench
 
 
@@ -23,10 +23,10 @@ def cell(test, server="nginx", **more):
 
 
 @pytest.fixture
-def record(monkeypatch):
+def record():
     def record(bench, study, *cells):
-        monkeypatch.setattr(study, "plan", lambda grid, bench: list(cells))
-        return find_campaign(bench, study.__name__.rpartition(".")[2], "smoke").record()
+        campaign = find_campaign(bench, study, "smoke")
+        return replace(campaign, plan=lambda grid, equipment: list(cells)).record()
 
     return record
 
@@ -42,7 +42,7 @@ def test_boards_and_a_meter_host_give_measured_joules_over_the_tests_own_span(
 ):
     studies = {"gateway": {"targets": list(ROLES), "meters": ["supply"]}}
     write_bench(project, meters={"supply": meter}, studies=studies)
-    run = record("lab", gateway, cell("load", requests_per_client=20))
+    run = record("lab", "gateway", cell("load", requests_per_client=20))
     (trial,) = ingested(run, project).to_dict("records")
     samples = pd.read_parquet(project / "tables/samples.parquet")
     assert trial["requests"] == 40
@@ -72,7 +72,7 @@ def test_a_link_that_drops_mid_cell_costs_one_attempt(project, boards, record):
     with ThreadPoolExecutor() as pool:
         pulled = pool.submit(pull_the_cable_for_a_while)
         run = record(
-            "lab", gateway, cell("load", requests_per_client=300), cell("frames", "apache")
+            "lab", "gateway", cell("load", requests_per_client=300), cell("frames", "apache")
         )
         pulled.result()
     (failure,) = (attempt for attempt in run.journal() if attempt.error)
@@ -98,7 +98,7 @@ def ten_watt_package(project, monkeypatch):
 def test_the_laptop_gives_each_side_of_the_gateway_the_whole_package(
     project, ten_watt_package, record
 ):
-    run = record("rapl-laptop", gateway, cell("load", least_s=0.2))
+    run = record("rapl-laptop", "gateway", cell("load", aim_s=0.2))
     (load,) = per_request(ingested(run, project)).to_dict("records")
     for side in ROLES:
         assert load[f"{side}_provenance"] == "measured"
@@ -108,7 +108,7 @@ def test_the_laptop_gives_each_side_of_the_gateway_the_whole_package(
 
 def test_the_laptop_gives_measured_joules_for_a_cipher(project, ten_watt_package, record):
     variant = {"cipher": "aes", "key_bits": 128, "path": "portable", "runs": 1}
-    cells = ingested(record("rapl-laptop", aead, Cell(variant)), project)
+    cells = ingested(record("rapl-laptop", "aead", Cell(variant)), project)
     (drain,) = drains(cells).to_dict("records")
     assert drain["device_provenance"] == "measured"
     assert drain["energy_j"] == pytest.approx(100 * 10 * cells["duration_s"][0], rel=0.2)

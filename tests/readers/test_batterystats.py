@@ -1,8 +1,8 @@
 import pytest
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.text_files import read_text
 from cipherwatt.readers.batterystats import parse_batterystats
-from cipherwatt.readers.text import read_text
 
 OLD = """Statistics since last charge:
   Time on battery: 1m 40s 0ms (90,0%) realtime, 1m 40s 0ms (90,0%) uptime

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 from cipherwatt.readers.siege import SiegeRun, parse_siege
 
 SUMMARY = """** SIEGE 4.0.7

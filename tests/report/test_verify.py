@@ -2,14 +2,15 @@
 
 import json
 import shutil
+import sys
 
 import pandas as pd
 import pytest
 
-from cipherwatt.ingest import ingest
-from cipherwatt.project import SOURCE
-from cipherwatt.report.execute import execute_notebook
+from cipherwatt.base.project import SOURCE
+from cipherwatt.runs.ingest import ingest
 from cipherwatt.runs.store import Run, sha256
+from support.projects import succeed
 from support.toy_study import ToyStudy, campaign
 
 TABLE = "value,low,provenance\n2.0,1.9,measured\n"
@@ -34,6 +35,12 @@ def desk(project, cli):
         ("2.0", "2.001", "FAIL  tables/toy/table1.csv: line 2, value: 2.001, not 2.0"),
         ("2.0", "", "FAIL  tables/toy/table1.csv: line 2, value: nan, not 2.0"),
         ("measured", "modelled", "FAIL  tables/toy/table1.csv: line 2, provenance"),
+        (
+            "e\n2.0,1.9,measured",
+            "e,n\n2.0,1.9,measured,3",
+            "pass  tables/toy/table1.csv: 1 rows; no",
+        ),
+        ("low,provenance\n2.0,1.9,", "provenance\n2.0,", "FAIL  tables/toy/table1.csv: 1 rows of"),
         ("2.0,1.9,measured\n", "", "FAIL  tables/toy/table1.csv: 0 rows"),
     ],
 )
@@ -55,13 +62,13 @@ def test_a_missing_table_and_a_damaged_raw_file_fail(desk, cli):
 
 
 def test_a_changed_raw_value_changes_the_figure_the_table_and_the_verdict(project):
-    """As if every ECDSA load had served three times the requests."""
+    """As if every ECDSA load had served five times the requests."""
     folder = project / "data/raw/changed/gateway-standard"
     shutil.copytree(SOURCE / "data/raw/reference/gateway-standard", folder)
     trials = [t for t in Run(folder).trials() if t.cell["payload_bytes"] == 512]
     for trial in trials:
         if trial.cell["security"] == "ecdsa" and "requests" in trial.values:
-            trial.values["requests"] *= 3
+            trial.values["requests"] *= 5
     journal, manifest = folder / "journal.jsonl", folder / "manifest.json"
     recorded = sha256(journal)
     journal.write_text("".join(trial.model_dump_json() + "\n" for trial in trials))
@@ -69,15 +76,17 @@ def test_a_changed_raw_value_changes_the_figure_the_table_and_the_verdict(projec
 
     results, expected = project / "results/changed", SOURCE / "data/expected/reference"
     ingest([Run(folder)], results / "tidy/gateway")
-    execute_notebook(SOURCE / "notebooks/gateway.ipynb", "changed")
+    job = "-m", "cipherwatt.cli.workflow", "notebook", "changed", SOURCE / "notebooks/gateway.ipynb"
+    succeed(project, sys.executable, *job)
 
     before, after = (pd.read_csv(f / "tables/gateway/table5.csv") for f in (expected, results))
-    ours = before.provenance == "modelled"
-    assert list((before.value / after.value)[ours]) == pytest.approx(
-        [3 if security == "ecdsa" else 1 for security in before.security[ours]]
+    before, after = (t.query("platform == 'x86_64'").reset_index() for t in (before, after))
+    assert list(before.value / after.value) == pytest.approx(
+        [5 if security == "ecdsa" else 1 for security in before.security]
     )
     pace = pd.read_csv(results / "figures/gateway/fig14.csv").groupby("security").value.mean()
     assert pace.ecdsa > 2 * pace.rsa
     verdicts = json.loads((results / "parts/gateway.json").read_text())["claims"]
     assert next(claim["verdict"] for claim in verdicts if claim["id"] == "G4") == "holds"
-    assert pd.read_csv(expected / "claims.csv", index_col="id").verdict["G4"] != "holds"
+    recorded = pd.read_csv(expected / "tables/gateway/claim-ratios.csv")
+    assert "differs" in set(recorded.query("claim == 'G4' and platform == 'x86_64'").verdict)

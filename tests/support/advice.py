@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from cipherwatt import project
+from cipherwatt.base import project
 from cipherwatt.runs.format import Manifest, Outcome, Trial
 from cipherwatt.runs.writer import RunWriter
 
@@ -30,11 +30,17 @@ FRAMES = {
 }
 
 
-def record(bench, cores=("cortex-m0plus", "cortex-m4"), slower=1):
+def record(bench, cores=("cortex-m0plus", "cortex-m4"), slower=1, wait_share=None):
+    """With `wait_share`, each flash wait state adds that share of a count."""
     about = {"grid": "smoke", "seed": 1, "basis": "stand-in", "planned_trials": 1}
     manifest = Manifest(bench=bench, study="modern", started="2020", **about)
     writer = RunWriter(project.raw_dir(bench) / "modern-smoke", manifest)
     for cell, outcome in _outcomes(cores, slower):
+        if wait_share:
+            outcome.values |= {"flash_wait_states": 0}
+            outcome.rows = [
+                row | {"wait_cycles": wait_share * row["cycles"]} for row in outcome.rows
+            ]
         writer.append(Trial(cell=cell, repeat=0, epoch_s=0, took_s=0), outcome)
     writer.finish()
 

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cipherwatt.emulator import IDEAL_FLASH, Machine, user_code
+from cipherwatt.lab.emulator import IDEAL_FLASH, Machine, user_code
 
 M0, M4 = "cortex-m0plus", "cortex-m4"
 _scratch = TemporaryDirectory()

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from cipherwatt import project
+from cipherwatt.analysis.cost import solve
+from cipherwatt.base import project
 from cipherwatt.runs.format import Manifest, Outcome, Trial
 from cipherwatt.runs.writer import RunWriter
 
@@ -26,6 +27,10 @@ _SAMPLES = """# cipherwatt-samples: 1
 # epoch_s: 100
 time_s,current_a,voltage_v
 """
+
+
+def published_nodes():
+    return solve.published_nodes(project.PUBLISHED / "budget")
 
 
 def cycles(device="m4", core="cortex-m4", provenance="emulated", slower=1):

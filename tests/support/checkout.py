@@ -2,16 +2,23 @@
 
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from cipherwatt.base.errors import InputError
+from cipherwatt.lab.orangepi.machine import qemu_version
+
 ROOT = Path(__file__).resolve().parents[2]
 
+_PYTHON = f"""
+[[ $2 != cipherwatt.studies.* ]] || exec "{sys.executable}" "$@"
+"""
 _UV = """
 echo "installer chatter"; cat >/dev/null
 if [[ $1 == venv ]]; then
-  rm -rf "${!#}"; mkdir -p "${!#}/bin"; ln -s "$BASH" "${!#}/bin/python"
+  rm -rf "${!#}"; mkdir -p "${!#}/bin"; ln -s "${0%/*}/venv-python" "${!#}/bin/python"
 fi
 """
 
@@ -39,6 +46,7 @@ class Programs:
         for name in [*basics.split(), "mount", "unshare"]:
             (folder / name).symlink_to(shutil.which(name))
         self.add("uv", _UV)
+        self.add("venv-python", _PYTHON)
 
     def add(self, name, script=""):
         program = self.folder / name
@@ -48,3 +56,18 @@ class Programs:
     def calls(self, name):
         log = self.folder / f"{name}.log"
         return log.read_text().splitlines() if log.exists() else []
+
+
+def source_files(*folders):
+    """Those that git has or would take, by their names in the checkout."""
+    listing = ("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *folders)
+    names = subprocess.check_output(listing, cwd=ROOT, text=True).split("\0")
+    return [name for name in names if (ROOT / name).is_file()]
+
+
+def skip_without_the_board():
+    """The QEMU of `nix develop` is too new for the cycle model's plugin."""
+    try:
+        qemu_version()
+    except InputError as error:
+        pytest.skip(str(error))

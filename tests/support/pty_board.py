@@ -6,7 +6,7 @@ import shlex
 import threading
 import tty
 
-from cipherwatt.emulator import Machine
+from cipherwatt.lab.emulator import Machine
 
 BOOT_NOISE = b"\xff\x00ets Jun  8 2016\r\nrst:0x1 (POWERON_RESET)\r\n\xe0\x80load:"
 

@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from cipherwatt.bench import load_bench
-from cipherwatt.rig import Rig
-from cipherwatt.targets.host import read_until, run
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.host import read_until, run
+from cipherwatt.studies.across.recording import load_bench
 
 needs_sshd = pytest.mark.skipif(
     os.geteuid() != 0 or not shutil.which("sshd"), reason="sshd separates privileges only as root"

@@ -1,11 +1,9 @@
 """A study with no hardware, for testing the recorder."""
 
-from contextlib import contextmanager
-
-from cipherwatt.bench import Bench
-from cipherwatt.runs.campaign import Campaign
+from cipherwatt.lab.bench import Bench
+from cipherwatt.lab.campaign import Campaign
 from cipherwatt.runs.format import Outcome
-from cipherwatt.studies.base import Cell
+from cipherwatt.runs.plan import Cell
 
 
 class ToyStudy:
@@ -16,13 +14,12 @@ class ToyStudy:
         self.cells = [Cell({"size": size}, repeats, timed) for size in sizes]
         self.ran, self.sessions = [], 0
 
-    def plan(self, grid, bench):
+    def plan(self, grid, equipment):
         return self.cells
 
-    @contextmanager
     def session(self, rig):
         self.sessions += 1
-        yield self
+        return self
 
     def run(self, cell, repeat):
         size = cell.params["size"]
@@ -33,4 +30,4 @@ class ToyStudy:
 
 def campaign(study, grid="smoke", label=None, seed=1):
     bench = Bench(name="desk", seed=seed, studies={"toy": {"targets": []}})
-    return Campaign(bench, "toy", study, grid, label)
+    return Campaign(bench, "toy", study.plan, study.session, grid, label)

@@ -1,4 +1,4 @@
-PORTS = cortex-m0plus cortex-m4
+PORTS = emulated
 # A whole datagram arrives in one line.
 DEFINES += -DPROTOCOL_LINE_BYTES=5000
 with = $(if $(findstring -D$(1)=,$(DEFINES)),$(2),$(3))

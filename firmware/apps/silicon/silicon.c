@@ -3,7 +3,7 @@
 #include <mbedtls/sha256.h>
 
 #include "app.h"
-#include "protocol.h"
+#include "bytes.h"
 
 #define TAG_BYTES 16
 
@@ -16,17 +16,12 @@
 static uint8_t key[16], nonce[12], message[1024], output[sizeof message + TAG_BYTES];
 static size_t message_bytes, output_bytes;
 
-static bool take_exactly(uint8_t *bytes, size_t count) {
-    size_t taken;
-    return protocol_take_bytes(bytes, count, &taken) && taken == count;
-}
-
 static bool take_message(void) {
     return protocol_take_bytes(message, sizeof message, &message_bytes);
 }
 
 static int prepare_gcm(void) {
-    if (!take_exactly(key, sizeof key) || !take_exactly(nonce, sizeof nonce) || !take_message())
+    if (!TAKE_WHOLE(key) || !TAKE_WHOLE(nonce) || !take_message())
         return PROTOCOL_BAD_ARGUMENT;
     output_bytes = message_bytes + TAG_BYTES;
     return 0;

@@ -1,4 +1,4 @@
-/* An HTTP and HTTPS server and client. cipherwatt/studies/tls/node.py drives it.
+/* An HTTP and HTTPS server and client. cipherwatt/lab/net/tls/node.py drives it.
  * FOR BENCHMARKS ONLY: its randomness is repeatable, and it has no clock to check dates by. */
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* The memory of Arm's MPS2 AN386 board. cipherwatt/emulator/machine.py maps the same. */
+/* The memory of Arm's MPS2 AN386 board. cipherwatt/lab/emulator/machine.py maps the same. */
 MEMORY {
     FLASH (rx) : ORIGIN = 0x00000000, LENGTH = 4M - 4
     RAM (rw)   : ORIGIN = 0x20000000, LENGTH = 4M

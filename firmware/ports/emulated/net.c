@@ -1,4 +1,4 @@
-/* The emulator's network peripheral, cipherwatt/emulator/network.py. It does TCP itself, as a
+/* The emulator's network peripheral, cipherwatt/lab/emulator/network.py. It does TCP itself, as a
  * Wi-Fi module does, and the core stands still until a command is done. */
 #include "net.h"
 

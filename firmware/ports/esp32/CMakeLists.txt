@@ -1,4 +1,4 @@
-# One application on an ESP32, with ESP-IDF 5.5. cipherwatt.firmware.esp32 runs this; see
+# One application on an ESP32, with ESP-IDF 5.5. cipherwatt.lab.firmware.esp32 runs this; see
 # docs/esp32.md. NEVER COMPILED OR RUN: it was only checked against ESP-IDF 5.5.2's sources.
 cmake_minimum_required(VERSION 3.16)
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cipherwatt.analysis.advice import link
-from cipherwatt.analysis.advice.link import Air
-from cipherwatt.analysis.advice.options import Cipher, Exchange, Option
-from cipherwatt.analysis.budget.model import SETUP_SHARE, Traffic
+from cipherwatt.advise import link
+from cipherwatt.advise.link import Air
+from cipherwatt.advise.options import Cipher, Exchange, Option
+from cipherwatt.analysis.cost.model import SETUP_SHARE, Traffic
 from cipherwatt.analysis.stats import Estimate, Values
-from cipherwatt.catalog import Figure, Link, Platform, Radio
-from cipherwatt.units import DAY_S, YEAR_S
+from cipherwatt.base.catalog import Figure, Platform, Radio, RadioLink
+from cipherwatt.base.units import DAY_S, YEAR_S
 
 PARTS = ("handshake", "encryption", "radio", "idle")
 LEAST_USABLE = 0.7
@@ -65,12 +65,14 @@ class Day:
 
 
 def as_paper(scenario: Scenario) -> Scenario:
-    """With nothing but computing and payload on the air, and an ideal battery."""
+    """The scenario as the budget paper has it: only computing and payload, and an ideal battery."""
     free = Figure(value=0, low=0, high=0, source="the paper's assumption")
     asleep = {"sleep_power_w": free, "wake_energy_j": free}
     bare = {"connected_power_w": free, "packet_energy_j": free, "air_energy_factor": None}
     no_headers = dict.fromkeys(("header_bytes", "udp_header_bytes"), 0)
-    boundless = Link.model_validate(no_headers | {"payload_bytes": 2**50, "source": free.source})
+    boundless = RadioLink.model_validate(
+        no_headers | {"payload_bytes": 2**50, "source": free.source}
+    )
     return replace(
         scenario,
         platform=scenario.platform.model_copy(update=asleep),
@@ -80,7 +82,7 @@ def as_paper(scenario: Scenario) -> Scenario:
 
 
 def days(option: Option, scenario: Scenario) -> list[Day]:
-    """With the radio on the network all day and, if it can, asleep between messages.
+    """The ways to spend a day: with the radio connected and, if it can, asleep between messages.
 
     A TCP connection does not outlive that sleep, so each message then needs a handshake. A way in
     which no session would be resumed is left out for an option that resumes.
@@ -97,7 +99,7 @@ def days(option: Option, scenario: Scenario) -> list[Day]:
 
 
 def battery_life_s(day: Day, scenario: Scenario) -> Estimate:
-    """Its low end is unknown if a cost is."""
+    """How long the battery lasts. The low end is unknown if a cost is."""
 
     def life_s(day_j: float, usable: float) -> float:
         leak_w = scenario.self_discharge * scenario.battery_j / YEAR_S

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from cipherwatt.catalog import Link, Radio
+from cipherwatt.base.catalog import Radio, RadioLink
 
 _TCP_OPEN_AND_CLOSE = (4, 3)
 """Empty segments sent (SYN, ACK, FIN, ACK) and received (SYN-ACK, ACK, FIN)."""
@@ -64,7 +64,7 @@ def lora_airtime_s(size_bytes: float, spreading_factor: int, bandwidth_hz: float
     return (_LORA_PREAMBLE_SYMBOLS + 8 + 5 * max(blocks, 0)) * symbol_s
 
 
-def _inner_header(link: Link, tcp: bool) -> int:
+def _inner_header(link: RadioLink, tcp: bool) -> int:
     return (link.tcp_header_bytes or 0) if tcp else link.udp_header_bytes
 
 

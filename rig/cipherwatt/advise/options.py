@@ -6,19 +6,19 @@ from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
-from cipherwatt.analysis.budget import model
-from cipherwatt.analysis.budget.costs import Device
-from cipherwatt.analysis.modern.costs import Aead, Handshake, PostQuantum
-from cipherwatt.analysis.modern.findings import NAMES
+from cipherwatt.analysis.cost import model
+from cipherwatt.analysis.cost.devices import DeviceCosts
+from cipherwatt.analysis.model_error import Allowance
 from cipherwatt.analysis.stats import Estimate, Values
-from cipherwatt.catalog import Platform
-from cipherwatt.labels import Provenance
-from cipherwatt.units import DAY_S
+from cipherwatt.base.catalog import Platform
+from cipherwatt.base.display import NAMES
+from cipherwatt.base.labels import Provenance
+from cipherwatt.base.units import DAY_S
+from cipherwatt.studies.modern.costs import Aead, Handshake, PostQuantum
 
 LEAST_BITS = 112
 LEAST_TAG_BYTES = 12
 _QUANTUM_SAFE_KEY_BITS = 256
-_PROTOCOLS = {"tls1.2": "TLS 1.2", "dtls1.2": "DTLS 1.2", "tls1.3": "TLS 1.3"}
 _TICKET_S = {"tls1.2": DAY_S, "dtls1.2": DAY_S, "tls1.3": 7 * DAY_S}
 """How long a full handshake is taken to serve for resuming."""
 _RECORD_BYTES, _DATAGRAM_BYTES = 2048, 1200
@@ -70,7 +70,7 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Recording:
+class RecordedCosts:
     """The modern study's costs on one device, and the cycle model's error there if it is known."""
 
     handshakes: Sequence[Handshake]
@@ -80,9 +80,9 @@ class Recording:
 
 
 def on_platform(
-    everything: Recording, errors: Mapping[str, float], platform: Platform
-) -> Recording | None:
-    """Of the devices with the platform's core: the platform itself, or else a real board."""
+    everything: RecordedCosts, errors: Mapping[str, float], platform: Platform
+) -> RecordedCosts | None:
+    """One device's costs: the platform itself, or else a real board with its core."""
     with_ciphers = {aead.device for aead in everything.aeads if not unusable(aead)}
     found = [
         h for h in everything.handshakes if h.core == platform.core and h.device in with_ciphers
@@ -90,9 +90,10 @@ def on_platform(
     if not found:
         return None
     best = max(found, key=lambda h: (h.device == platform.name, h.provenance == "measured"))
-    return Recording(
-        [h for h in found if h.device == best.device],
-        [aead for aead in everything.aeads if aead.device == best.device],
+    wait_states = platform.flash_wait_states
+    return RecordedCosts(
+        [h.at_wait_states(wait_states) for h in found if h.device == best.device],
+        [a.at_wait_states(wait_states) for a in everything.aeads if a.device == best.device],
         everything.additions,
         errors.get(platform.core) if best.provenance is Provenance.EMULATED else 0.0,
     )
@@ -111,21 +112,23 @@ def cipher_name(aead: Aead) -> str:
     return NAMES.get(aead.name, aead.name.upper())
 
 
-def recorded(recording: Recording, platform: Platform) -> list[Option]:
+def recorded(recording: RecordedCosts, platform: Platform) -> list[Option]:
     options = []
     for full in recording.handshakes:
         if full.resumed or full.security_bits < LEAST_BITS:
             continue
         for aead in recording.aeads:
             if _has_suite(full, aead) and not unusable(aead):
-                pricing = _Pricing(platform, recording.error or 0)
+                pricing = _Pricing(
+                    platform, Allowance.of(0 if recording.error is None else recording.error)
+                )
                 plain = pricing.option(full, aead)
                 options += [plain, *pricing.resuming(plain, full, recording.handshakes)]
                 options += pricing.post_quantum(plain, full, recording.additions)
     return options
 
 
-def of_paper(device: Device) -> list[Option]:
+def of_paper(device: DeviceCosts) -> list[Option]:
     """The budget paper's three set-up methods, with its costs and no protocol around them."""
     byte_j = _ends(device.joules[model.Operation.AES_GCM])
     return [
@@ -151,10 +154,11 @@ def of_paper(device: Device) -> list[Option]:
 @dataclass(frozen=True)
 class _Pricing:
     platform: Platform
-    error: float
+    allowance: Allowance
 
     def joules(self, cycles: float) -> Values:
-        return _ends(Estimate.exact(model.computation_j(self.platform, cycles)).widened(self.error))
+        joules = Estimate.exact(model.computation_j(self.platform, cycles))
+        return _ends(self.allowance.on_count(joules))
 
     def exchange(self, handshake: Handshake) -> Exchange:
         flights = handshake.sent_flights, handshake.received_flights
@@ -204,7 +208,7 @@ class _Pricing:
     def post_quantum(
         self, plain: Option, full: Handshake, additions: Sequence[PostQuantum]
     ) -> Iterator[Option]:
-        """With the smallest ML-KEM that is strong enough, and then with ML-DSA too."""
+        """The option with the smallest ML-KEM that is strong enough, then with ML-DSA too."""
         if full.protocol != "tls1.3" or not full.forward_secrecy:
             return
         strong = [a for a in additions if a.security_bits >= full.security_bits]
@@ -223,11 +227,13 @@ class _Pricing:
             return (flights[0] + extra, *flights[1:])
 
         full = option.full
+        # A real chip counted these, so they get no allowance.
+        cycles = addition.cycles.get(self.platform.core, math.nan)
         return replace(
             option,
             handshake=f"{option.handshake}+{addition.scheme.upper()}",
             full=Exchange(
-                full.compute_j + self.joules(addition.cycles.get(self.platform.core, math.nan)),
+                full.compute_j + model.computation_j(self.platform, cycles),
                 longer(full.sent, addition.extra_sent_bytes),
                 longer(full.received, addition.extra_received_bytes),
             ),
@@ -238,7 +244,7 @@ class _Pricing:
 
 
 def _has_suite(full: Handshake, aead: Aead) -> bool:
-    """For ECDHE-PSK in version 1.2, Mbed TLS has only the AEAD that was recorded."""
+    """Whether the two combine. For ECDHE-PSK in 1.2, Mbed TLS has only the recorded AEAD."""
     if full.authentication == "psk" and full.forward_secrecy and full.protocol != "tls1.3":
         return aead.name == full.aead
     return full.protocol in aead.record_bytes
@@ -250,7 +256,7 @@ def _name(full: Handshake) -> str:
     else:
         who = "mutual ECDSA" if full.mutual else "ECDSA"
     group = f" {full.key_exchange}" if full.forward_secrecy else ""
-    return f"{_PROTOCOLS[full.protocol]} {who}{group}"
+    return f"{NAMES[full.protocol]} {who}{group}"
 
 
 def _ends(estimate: Estimate) -> Values:

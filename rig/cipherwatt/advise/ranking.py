@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cipherwatt.analysis.advice.day import Day, Scenario, battery_life_s, days
-from cipherwatt.analysis.advice.options import Option
+from cipherwatt.advise.day import Day, Scenario, battery_life_s, days
+from cipherwatt.advise.options import Option
 from cipherwatt.analysis.stats import Estimate
-from cipherwatt.units import DAY_S
+from cipherwatt.base.units import DAY_S
 
 PRESETS = {"basic": 128, "advanced": 192, "admin": 256}
 """PRISEC's access levels, by the key size that it gives each."""
@@ -90,7 +90,7 @@ def shortest_interval_s(day: Day, scenario: Scenario) -> float:
 
 
 def _order(candidate: Candidate) -> tuple[int, float, bool, float]:
-    """Of those that fall short on security, the strongest goes first."""
+    """A candidate's sort key. Of those that fall short on security, the strongest goes first."""
     short = [-o.amount for o in candidate.obstacles if o.kind == "security"]
     energy_j = candidate.day.energy_j.value
     known_j = math.inf if math.isnan(energy_j) else energy_j

@@ -5,11 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from cipherwatt.analysis.advice.day import PARTS
-from cipherwatt.analysis.advice.ranking import Advice, Candidate
+from cipherwatt.advise import words
+from cipherwatt.advise.day import PARTS
+from cipherwatt.advise.ranking import Advice, Candidate
 from cipherwatt.analysis.stats import Estimate
-from cipherwatt.labels import Provenance
-from cipherwatt.report.advice import words
+from cipherwatt.base.labels import Provenance
+from cipherwatt.base.text import duration
 
 
 def record(candidate: Candidate, advice: Advice) -> dict[str, Any]:
@@ -99,7 +100,7 @@ def readable(records: pd.DataFrame) -> pd.DataFrame:
             "Battery life": words.life(
                 Estimate(*(row[f"battery_life{end}_s"] for end in ("", "_low", "_high")))
             ),
-            "Min. session": words.duration(row["min_session_s"]),
+            "Min. session": duration(row["min_session_s"]),
             "Flash": words.kibibytes(row["flash_bytes"]) if row["fits"] else None,
             "RAM": words.kibibytes(row["ram_bytes"]) if row["fits"] else None,
         }

@@ -7,9 +7,10 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from cipherwatt.analysis.advice.day import PARTS
-from cipherwatt.analysis.advice.ranking import Advice, Candidate
-from cipherwatt.report.advice import tables, words
+from cipherwatt.advise import tables, words
+from cipherwatt.advise.day import PARTS
+from cipherwatt.advise.ranking import Advice, Candidate
+from cipherwatt.base.text import duration
 
 _SHOWN = 5
 _SHOWN_RELAXATIONS = 3
@@ -45,7 +46,7 @@ def _parts(shown: Sequence[Candidate]) -> Table:
         (
             str(rank),
             *(words.energy(c.day.parts_j[part][0]) for part in PARTS),
-            words.duration(c.day.min_session_s),
+            duration(c.day.min_session_s),
             *(
                 words.kibibytes(size) if c.option.memory_known else "unknown"
                 for size in (c.option.flash_bytes, c.option.ram_bytes)
@@ -60,7 +61,7 @@ def _policy(advice: Advice) -> Text:
     day, platform = advice.ranked[0].day, advice.scenario.platform
     radio = "sleeps between messages" if day.radio_sleeps else "stays connected"
     return Text(
-        f"The winner's radio {radio}, and its sessions last {words.duration(day.session_s)}."
+        f"The winner's radio {radio}, and its sessions last {duration(day.session_s)}."
         f" {platform.name} has {words.kibibytes(platform.flash_bytes)} of flash and"
         f" {words.kibibytes(platform.ram_bytes)} of RAM, also for your network stack and code."
         f" The battery holds {words.energy(advice.scenario.battery_j)}."

@@ -1,17 +1,22 @@
 """Why the winner wins, why an option is out, what to relax, and what to beware of."""
 
 import math
-import re
 
-from cipherwatt.analysis.advice import options, ranking
-from cipherwatt.analysis.advice.day import PARTS
-from cipherwatt.analysis.advice.options import Recording
-from cipherwatt.analysis.advice.ranking import Advice, Candidate, Obstacle
+import numpy as np
+
+from cipherwatt.advise import options, ranking
+from cipherwatt.advise.day import PARTS
+from cipherwatt.advise.options import RecordedCosts
+from cipherwatt.advise.ranking import Advice, Candidate, Obstacle
+from cipherwatt.analysis.cost import model
+from cipherwatt.analysis.cost.devices import Node
+from cipherwatt.analysis.cost.model import Traffic
+from cipherwatt.analysis.cost.wait_states import spell_wait_states
 from cipherwatt.analysis.stats import Estimate
-from cipherwatt.report.text import number
-from cipherwatt.units import DAY_S, YEAR_S
+from cipherwatt.base.labels import Provenance
+from cipherwatt.base.text import duration, number, quantity, time_unit
+from cipherwatt.base.units import DAY_S, YEAR_S
 
-_TIMES = ((YEAR_S, "years", 2), (DAY_S, "days", 2), (3600, "h", 1), (60, "min", 2), (1, "s", 0))
 _SHELF_LIFE_S = 20 * YEAR_S
 _NEGLIGIBLE = 0.01
 _SPENT_ON = {
@@ -22,13 +27,8 @@ _SPENT_ON = {
 }
 
 
-def duration(seconds: float) -> str:
-    size, unit = _time_unit(seconds)
-    return "unknown" if math.isnan(seconds) else f"{number(seconds / size)} {unit}"
-
-
 def life(life_s: Estimate) -> str:
-    size, unit = _time_unit(life_s.value)
+    size, unit = time_unit(life_s.value)
     if math.isnan(life_s.value):
         return "unknown"
     if math.isnan(life_s.low):
@@ -38,19 +38,11 @@ def life(life_s: Estimate) -> str:
 
 
 def energy(joules: float) -> str:
-    joules = float(f"{joules:.3g}")
-    units = ((1e3, "kJ"), (1, "J"), (1e-3, "mJ"), (1e-6, "µJ"))
-    size, unit = next((u for u in units if joules >= u[0]), units[-1])
-    return "unknown" if math.isnan(joules) else f"{number(joules / size)} {unit}"
+    return quantity(joules, "J", digits=3)
 
 
 def kibibytes(size_bytes: float) -> str:
     return f"{number(size_bytes / 1024)} KiB"
-
-
-def spaced(quantity: str) -> str:
-    """What was typed as `224B`, as prose has it."""
-    return re.sub(r"(?<=\d)\s*(?=[^\W\d]+$)", " ", quantity.strip())
 
 
 def why(advice: Advice) -> str | None:
@@ -65,7 +57,7 @@ def why(advice: Advice) -> str | None:
     second = peers[0]
     saved = {p: second.day.parts_j[p][0] - winner.day.parts_j[p][0] for p in PARTS}
     share = sum(saved.values()) / second.day.energy_j.value
-    margin = f"{share:.0%}" if share >= _NEGLIGIBLE else "under 1%"
+    margin = f"{share:.0%}" if share >= _NEGLIGIBLE else f"{_first_digit(100 * share)}%"
     part = max(PARTS, key=saved.__getitem__)
     sentence = (
         f"{lead} wins because it spends less on {_SPENT_ON[part]} than {second.option.handshake},"
@@ -76,6 +68,10 @@ def why(advice: Advice) -> str | None:
     most = max(PARTS, key=lambda part: winner.day.parts_j[part][0])
     taken = winner.day.parts_j[most][0] / total_j
     return f"{sentence}. That hardly matters: {taken:.0%} of the energy goes on {_SPENT_ON[most]}."
+
+
+def _first_digit(value: float) -> str:
+    return np.format_float_positional(value, precision=1, fractional=False, trim="-")
 
 
 def outcome(advice: Advice) -> str | None:
@@ -117,7 +113,14 @@ def relaxations(advice: Advice) -> list[str]:
     ]
 
 
-def never_offered(recording: Recording) -> list[str]:
+def cycles_used(recording: RecordedCosts) -> str:
+    first = recording.handshakes[0]
+    if first.provenance is not Provenance.EMULATED:
+        return f"{first.provenance} cycles"
+    return f"emulated cycles with {spell_wait_states(first.flash_wait_states)}"
+
+
+def never_offered(recording: RecordedCosts) -> list[str]:
     causes = ((aead, options.unusable(aead)) for aead in recording.aeads)
     return [f"{options.cipher_name(aead)} has {cause}" for aead, cause in causes if cause]
 
@@ -153,6 +156,27 @@ def cautions(advice: Advice) -> list[str]:
     return found
 
 
+def budget_cautions(node: Node, traffic: Traffic) -> list[str]:
+    """Where the budget model leaves out something that matters for this traffic."""
+    (device, radio), warnings = node, []
+    if (share := model.airtime_share(radio, traffic)) > 1:
+        airtime = quantity(share * traffic.interval_s, "s")
+        warnings.append(f"{radio.name} cannot keep up: one message takes {airtime} to send")
+    idle_w = model.idle_power_w(radio, traffic)
+    if idle_w > model.runtime_power_w(device.costs, radio, traffic):
+        warnings.append(
+            f"the model leaves out idle power. Unless {radio.name} is switched off between"
+            f" messages it adds {quantity(idle_w, 'W')}, more than the runtime power"
+        )
+    if device.inputs is Provenance.EMULATED:
+        warnings.append(
+            f"the cycles are those of the emulated {device.name} with"
+            f" {spell_wait_states(device.wait_states)}, priced at {device.profile.name}'s clock"
+            " and power. docs/emulator.md gives their error against real chips"
+        )
+    return warnings
+
+
 def _remedy(obstacle: Obstacle, candidate: Candidate, advice: Advice) -> str:
     match obstacle.kind:
         case "security":
@@ -173,7 +197,3 @@ def _remedy(obstacle: Obstacle, candidate: Candidate, advice: Advice) -> str:
             # Three digits may round down by half a percent.
             return f"lengthen --interval to {duration(1.005 * interval_s).replace(',', '')}"
     return "lengthen --interval or shorten --message"
-
-
-def _time_unit(seconds: float) -> tuple[float, str]:
-    return next((t for t in _TIMES if seconds >= t[0] * t[2]), _TIMES[-1])[:2]

@@ -1,1 +1,1 @@
-"""Pure functions: energy, statistics, claims and the models of the studies."""
+"""Mathematics that no study owns: statistics, energy, verdicts, model error and the cost model."""

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
 
-from cipherwatt.analysis.stats import Estimate
-from cipherwatt.errors import InputError
+from cipherwatt.analysis.stats import Estimate, StudentT
+from cipherwatt.base.errors import InputError
 
 LEAST_TRIALS = 5
 LEAST_SPREAD_CORES = 0.05
@@ -61,10 +60,8 @@ def fit_profile(busy_cores: ArrayLike, power_w: ArrayLike) -> Fit:
     residuals = power - design @ values
     leverage = np.einsum("ij,ji->i", design, solver)
     errors = np.linalg.norm(solver * residuals / (1 - leverage), axis=1)
-    reaches = stdtrit(len(cores) - 2, 0.975) * errors
     idle, busy = (
-        Estimate(float(value), float(value - reach), float(value + reach))
-        for value, reach in zip(values, reaches, strict=True)
+        StudentT(float(values[i]), float(errors[i]), len(cores) - 2).interval for i in (0, 1)
     )
     if busy.low <= 1e-9 * abs(idle.value) or idle.value < 0:
         raise InputError(

@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr, stdtrit
 
 from cipherwatt.analysis.quantities import SERIES, costs
-from cipherwatt.analysis.stats import Estimate, Values, ratio
+from cipherwatt.analysis.stats import Estimate, Values, ratio, welch
 
 ALPHA = 0.05
 """The chance that a whole comparison of like with like shows any change."""
@@ -69,6 +68,26 @@ def gate(pairs: pd.DataFrame, limit: float) -> "pd.Series[str]":
     return pd.Series(np.select(conditions, ["untested", "fail", "doubtful"], "pass"), gated.index)
 
 
+def gate_result(pairs: pd.DataFrame, limit: float) -> tuple[dict[str, Any], list[str]]:
+    """Whether `pairs`, with their column `gate`, passed, and what to warn of."""
+    tested = pairs[pairs["gate"].isin(["pass", "doubtful", "fail"])]
+    kinds = {str(kind): int(count) for kind, count in tested["kind"].value_counts().items()}
+    failed, doubtful, untested = (
+        int((pairs["gate"] == outcome).sum()) for outcome in ("fail", "doubtful", "untested")
+    )
+    warnings = [
+        f"no comparable joules for {count} of the gate's {len(tested)} results: it uses {kind}"
+        for kind, count in kinds.items()
+        if kind != "energy"
+    ]
+    if doubtful:
+        warnings.append(f"over the limit, but within noise: {doubtful}. Record more repeats")
+    if untested:
+        warnings.append(f"the gate could not test {untested}, for want of two positive repeats")
+    passed = bool(kinds) and not failed
+    return {"limit": limit, "passed": passed, "failed": failed, "tested": kinds}, warnings
+
+
 def differences(a: Mapping[str, Any], b: Mapping[str, Any]) -> list[dict[str, Any]]:
     """Where two nested descriptions, such as manifests, disagree."""
     flat_a, flat_b = _flat(a), _flat(b)
@@ -84,20 +103,18 @@ def _table(pairs: list[dict[str, Any]]) -> pd.DataFrame:
 
 
 def _overall(pairs: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    """A study's cells together show a broad change that is lost in the noise of each one."""
+    """A ratio over all of a study's cells, which shows a change lost in the noise of each."""
     noisy = costs(pairs).query("not exact and 0 < ratio < inf")
     for (study, kind, provenance), own in noisy.groupby(["study", "kind", "provenance"]):
         # The results of one cell share their trials, so the unit is the cell.
         logs = own["ratio"].map(math.log).groupby(own["cell"]).mean().to_numpy()
-        if len(logs) > 1 and (error := logs.std(ddof=1) / math.sqrt(len(logs))):
-            reach = stdtrit(len(logs) - 1, 0.975) * error
-            value, low, high = np.exp(logs.mean() + np.array([0, -reach, reach]))
+        if len(logs) > 1 and (mean := welch([logs], [1])).error:
+            found = mean.interval.exp()
             yield (
                 {"study": study, "cell": f"overall {provenance} {kind}", "kind": kind}
                 | {"quantity": f"mean of {len(logs)} cells", "provenance": provenance}
-                | {"ratio": value, "low": low, "high": high, "exact": False}
-                | {"n_a": len(logs), "n_b": len(logs), "unit": own["unit"].iloc[0]}
-                | {"p": 2 * stdtr(len(logs) - 1, -abs(logs.mean()) / error)}
+                | {"ratio": found.value, "low": found.low, "high": found.high, "exact": False}
+                | {"n_a": len(logs), "n_b": len(logs), "unit": own["unit"].iloc[0], "p": mean.p}
             )
 
 
@@ -130,7 +147,7 @@ def _pair(old: _Series, new: _Series, same_inputs: bool) -> dict[str, Any]:
     found = None if exact else ratio(b, a)
     if found:
         centre_a, centre_b = (float(np.exp(np.log(side).mean())) for side in (a, b))
-        p = _welch_p(np.log(a), np.log(b)) if repeated else math.nan
+        p = welch([np.log(b), np.log(a)], [1, -1]).p if repeated else math.nan
     else:
         centre_a, centre_b, p = math.fsum(a) / len(a), math.fsum(b) / len(b), math.nan
         value = centre_b / centre_a if centre_a else (math.inf if centre_b else 1.0)
@@ -140,15 +157,6 @@ def _pair(old: _Series, new: _Series, same_inputs: bool) -> dict[str, Any]:
         | {"a": centre_a, "b": centre_b, "n_a": len(a), "n_b": len(b)}
         | {"ratio": found.value, "low": found.low, "high": found.high, "exact": exact, "p": p}
     )
-
-
-def _welch_p(a: Values, b: Values) -> float:
-    sizes = np.array([len(a), len(b)])
-    variances = np.array([a.var(ddof=1), b.var(ddof=1)]) / sizes
-    if not variances.any():  # Values that differ only by rounding.
-        return math.nan
-    freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
-    return float(2 * stdtr(freedom, -abs(b.mean() - a.mean()) / math.sqrt(variances.sum())))
 
 
 def _change(value: float, exact: bool, p_adjusted: float) -> str:

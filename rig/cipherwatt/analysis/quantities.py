@@ -1,16 +1,17 @@
-"""Which quantities of a trial are its results, and what one repeat is. A study registers here.
+"""Which quantities of a trial are its results, and what one repeat is.
 
 `compare` and the spread notebook see every study through `observations`, as one long table.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import pandas as pd
 
-from cipherwatt.labels import Provenance
+from cipherwatt.analysis.tables import stack
+from cipherwatt.base.labels import Provenance
 
 COSTS = ("energy", "cycles", "time")
 """Where a cell lacks one of these, the next stands in for it."""
@@ -38,38 +39,23 @@ class Quantity:
     """Emulated, it comes out the same for the same seed. False where a live peer has a say."""
 
 
-def _metered(per: str) -> list[Quantity]:
+def metered(per: str) -> list[Quantity]:
     return [Quantity("energy", r"\w+_energy_j", per=per), Quantity("time", "duration_s", per=per)]
 
 
-def _cycles(*by: str, repeat: str = "trial") -> Quantity:
+def cycles(*by: str, repeat: str = "trial") -> Quantity:
     return Quantity("cycles", "cycles", "rows", by=by, repeat=repeat)
 
 
-_MEMORY = Quantity("bytes", r"(\w+_)?(flash|stack|heap)_bytes")
-_WIRE = Quantity("bytes", "wire_bytes", "connections", repeat="connection", seeded=False)
-_CALLS = Quantity("time", "(en|de)crypt_ns", "rows", by=("packet_bytes",), scale=1e-9)
-_TRANSACTIONS = Quantity(
-    "cycles", "cycles", "rows", by=("side",), repeat="transaction", combine="sum", seeded=False
-)
-_HANDSHAKES = [
-    Quantity("cycles", "cycles", "rows", by=("resumed",), seeded=False),
-    Quantity("bytes", "(sent|received|stack|heap)_bytes", "rows", by=("resumed",), seeded=False),
-]
-
-STUDIES: dict[str, list[Quantity]] = {
-    "gateway": [*_metered("requests"), _WIRE],
-    "mist": [*_metered("requests"), _TRANSACTIONS, _WIRE, _MEMORY],
-    "accel": [_cycles("operation", "size")],
-    "aead": [*_metered("runs"), _CALLS],
-    "budget": [*_metered("metered_calls"), _cycles(repeat="input"), _MEMORY],
-    "modern": [*_metered("requests"), _cycles("message_bytes"), *_HANDSHAKES, _WIRE, _MEMORY],
-    "silicon": [_cycles("operation", "message_bytes")],
-}
+MEMORY = Quantity("bytes", r"(\w+_)?(flash|stack|heap)_bytes")
+WIRE = Quantity("bytes", "wire_bytes", "connections", repeat="connection", seeded=False)
 
 
 def observations(
-    study: str, read: Callable[[str], pd.DataFrame], names: Mapping[int, str]
+    study: str,
+    quantities: Sequence[Quantity],
+    read: Callable[[str], pd.DataFrame],
+    names: Mapping[int, str],
 ) -> pd.DataFrame:
     """A row for each repeat of each result, without first calls.
 
@@ -78,17 +64,14 @@ def observations(
     cells = read("cells")
     found = [
         part
-        for quantity in (STUDIES[study] if len(cells) else ())
+        for quantity in (quantities if len(cells) else ())
         for part in _observe(quantity, read(quantity.table), cells.set_index("trial"))
     ]
-    return stack([p.assign(study=study, cell=p["trial"].map(names)) for p in found])
+    return stack_observations([p.assign(study=study, cell=p["trial"].map(names)) for p in found])
 
 
-def stack(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """Tables of observations as one, which has its columns even when it has no rows."""
-    filled = [part[COLUMNS] for part in parts if len(part)]
-    table = pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=COLUMNS)
-    return table.astype({"exact": bool, "trial": int, "value": float})
+def stack_observations(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    return stack(parts, COLUMNS).astype({"exact": bool, "trial": int, "value": float})
 
 
 def costs(table: pd.DataFrame) -> pd.DataFrame:
@@ -118,7 +101,23 @@ def _observe(
         work = own.get(quantity.per, float("nan")) if quantity.per else 1
         found["value"] = found["value"] * quantity.scale / work
         found = found.assign(**_labels(quantity, column, own))
-        yield found.assign(quantity=_names(quantity, column, found)).dropna(subset="value")
+        found = found.assign(quantity=_names(quantity, column, found))
+        if quantity.kind == "cycles":
+            found = _host_ticks_as_time(found, own)
+        yield found.dropna(subset="value")
+
+
+def _host_ticks_as_time(found: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
+    """Firmware on the host has no cycle counter: its ticks are those of a clock."""
+    known = trials.reindex(columns=["core", "clock_hz"])
+    on_host = known["core"].eq("host") & known["clock_hz"].notna()
+    timed = found.assign(
+        value=found["value"] / known["clock_hz"].astype(float),
+        kind="time",
+        unit=_UNITS["time"],
+        quantity=found["quantity"].map(lambda name: name.replace("cycles", "time_s", 1)),
+    )
+    return pd.concat([found[~on_host], timed[on_host]]) if on_host.any() else found
 
 
 def _labels(quantity: Quantity, column: str, trials: pd.DataFrame) -> dict[str, Any]:

@@ -3,29 +3,14 @@
 import math
 from dataclasses import dataclass
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.sensor_chips import CHIPS, Chip
 from cipherwatt.readers.traces.model import Trace
 
 
 @dataclass(frozen=True)
-class Sensor:
-    shunt_gain: float
-    shunt_offset_v: float
-    bus_gain: float
-    bus_offset_v: float
-
-
-SENSORS = {
-    # TI SBOS448G, grade A in its widest range. No bus offset is given: one step stands for it.
-    "ina219": Sensor(shunt_gain=0.005, shunt_offset_v=200e-6, bus_gain=0.005, bus_offset_v=4e-3),
-    # TI SBOS547B.
-    "ina226": Sensor(shunt_gain=0.001, shunt_offset_v=10e-6, bus_gain=0.001, bus_offset_v=7.5e-3),
-}
-
-
-@dataclass(frozen=True)
 class Monitor:
-    sensor: Sensor
+    sensor: Chip
     shunt_ohms: float
     shunt_tolerance: float
 
@@ -33,9 +18,9 @@ class Monitor:
         """Of the charge and of the energy. They are systematic, so their parts add linearly."""
         sensor, charge = self.sensor, abs(charge_c)
         offset_c = sensor.shunt_offset_v / self.shunt_ohms * duration_s
-        charge_error = charge * (sensor.shunt_gain + self.shunt_tolerance) + offset_c
+        charge_error = charge * (sensor.gain_error + self.shunt_tolerance) + offset_c
         volts = abs(energy_j) / charge if charge else math.nan
-        volts_error = volts * sensor.bus_gain + sensor.bus_offset_v
+        volts_error = volts * sensor.gain_error + sensor.bus_offset_v
         return charge_error, volts * charge_error + charge * volts_error
 
 
@@ -43,7 +28,7 @@ def named_sensor(
     trace: Trace, name: str | None, shunt_ohms: float | None, shunt_tolerance: float
 ) -> Monitor | None:
     """The sensor that the user names, or else the one that the file names."""
-    sensor = SENSORS.get((name or trace.metadata.get("sensor", "")).lower())
+    sensor = CHIPS.get((name or trace.metadata.get("sensor", "")).lower())
     try:
         ohms = shunt_ohms or float(trace.metadata["shunt_ohms"])
     except (KeyError, ValueError):
@@ -51,7 +36,7 @@ def named_sensor(
     if sensor and ohms > 0:
         return Monitor(sensor, ohms, shunt_tolerance)
     if name and not sensor:
-        raise InputError(f"no error limits for sensor {name!r}. Pass {' or '.join(SENSORS)}.")
+        raise InputError(f"no error limits for sensor {name!r}. Pass {' or '.join(CHIPS)}.")
     if name:
         raise InputError(
             f"{trace.name}: the error of {name} depends on its shunt. Pass --shunt OHMS."

@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtrit
 
-from cipherwatt.analysis.claims import Comparison, Judgement
+from cipherwatt.analysis.claims import Comparison, Judgement, Verdict, settling_ratio
 from cipherwatt.analysis.quantities import SERIES, costs
-from cipherwatt.labels import Provenance
+from cipherwatt.analysis.repeats import MOST_REPEATS as MOST_REPEATS
+from cipherwatt.analysis.repeats import POWER as POWER
+from cipherwatt.analysis.stats import StudentT, beyond_fences
+from cipherwatt.base.labels import Provenance
 
 GROUP = ["study", "kind", "provenance"]
-MOST_REPEATS = 1000
-POWER = 0.8
+FENCES_FROM = 4
+"""Of fewer repeats, none can lie beyond Tukey's fences."""
 
 
 def deviations(observed: pd.DataFrame) -> pd.DataFrame:
@@ -22,12 +25,11 @@ def deviations(observed: pd.DataFrame) -> pd.DataFrame:
     table = table.assign(n=table.groupby(SERIES)["value"].transform("size"))
     table = table[table["n"] > 1]
     repeats = table.groupby(SERIES)["value"]
-    lower, upper = (repeats.transform("quantile", share) for share in (0.25, 0.75))
-    reach = 1.5 * (upper - lower)
+    quartiles = (repeats.transform("quantile", share) for share in (0.25, 0.75))
     return table.assign(
         relative=table["value"] / repeats.transform("median"),
         cv=repeats.transform("std") / repeats.transform("mean"),
-        outlier=~table["value"].between(lower - reach, upper + reach),
+        outlier=beyond_fences(table["value"], *quartiles),
     )
 
 
@@ -46,6 +48,7 @@ def summary(results: pd.DataFrame) -> pd.DataFrame:
         max_cv=("cv", "max"),
         values=("n", "sum"),
         outliers=("outliers", "sum"),
+        fenced_values=("n", lambda n: n[n >= FENCES_FROM].sum()),
     )
 
 
@@ -76,42 +79,36 @@ def drift(trials: pd.DataFrame) -> pd.DataFrame:
         if freedom > 0:
             slope = x @ y / (x @ x)
             error = math.sqrt(np.square(y - slope * x).sum() / freedom / (x @ x))
-            reach = stdtrit(freedom, 0.975) * error
-            ends = np.exp([slope, slope - reach, slope + reach])
+            ends = vars(StudentT(slope, error, freedom).interval.exp()).values()
             rows.append([study, len(own), *ends, own["provenance"].max()])
     return pd.DataFrame(rows, columns=["study", "trials", "value", "low", "high", "provenance"])
 
 
-def repeats_for_ratio(comparison: Comparison, recorded: int) -> float:
-    """How many repeats put the interval on one side of the band's nearest edge, at `POWER`.
+def repeats_for_ratio(comparison: Comparison, recorded: int | None = None) -> float:
+    """The repeats that a ratio needs. `recorded` counts for one that does not know its own."""
+    return _with_repeats(comparison, recorded).repeats_needed
 
-    Infinite beyond `MOST_REPEATS`, and NaN if the recorded ones gave no interval.
+
+def repeats_needed(judgements: Iterable[Judgement], recorded: int | None = None) -> pd.DataFrame:
+    """The repeats that settle each claim on each platform, by its `settling_ratio`.
+
+    `limit` is `scatter`, or `allowance` where a model's error leaves it open after any number.
     """
-    ours = comparison.ours
-    if ours is None or not ours.low > 0:
-        return math.nan
-    if ours.low == ours.high:
-        return 1
-    if recorded < 2:
-        return math.nan
-    error = math.log(ours.high / ours.low) / 2 / stdtrit(2 * recorded - 2, 0.975)
-    n = np.arange(2, MOST_REPEATS + 1)
-    reach = (stdtrit(2 * n - 2, 0.975) + ndtri(POWER)) * error * np.sqrt(recorded / n)
-    enough = n[reach < abs(comparison.margin)]
-    return float(enough[0]) if enough.size else math.inf
-
-
-def repeats_needed(judgements: Iterable[Judgement], recorded: int) -> pd.DataFrame:
-    """A claim holds once its hardest ratio is settled, and falls with its plainest miss."""
     rows = []
-    for claim in judgements:
-        needs = [(repeats_for_ratio(c, recorded), c) for c in claim.comparisons]
-        known = [(n, c) for n, c in needs if not math.isnan(n)]
-        misses = [(n, c) for n, c in known if c.margin < 0]
-        if misses or (known and len(known) == len(needs)):
-            needed, ratio = (min if misses else max)(misses or known, key=lambda need: need[0])
+    for claim in (own for deciding in judgements for own in (deciding, *deciding.beside)):
+        ratio = settling_ratio([_with_repeats(c, recorded) for c in claim.comparisons])
+        if ratio and ratio.ours:
             label = max(p.value for p in Provenance if p.value in claim.provenance)
-            rows.append([claim.id, ratio.what, str(ratio.ours), str(ratio.band), needed, label])
-    columns = ["claim", "ratio", "ours", "tolerance", "needed", "provenance"]
-    table = pd.DataFrame(rows, columns=columns)
-    return table.assign(recorded=np.where(table["needed"] == 1, 1, recorded))
+            fixed = ratio.verdict_without_scatter == Verdict.INCONCLUSIVE
+            limit = "allowance" if fixed else "scatter"
+            needs = [ratio.repeats_needed, label, ratio.ours.n or 1, claim.platform, limit]
+            rows.append([claim.id, ratio.what, ratio.shown, str(ratio.band), *needs])
+    columns = "claim ratio ours tolerance needed provenance recorded platform limit"
+    return pd.DataFrame(rows, columns=columns.split())
+
+
+def _with_repeats(comparison: Comparison, recorded: int | None) -> Comparison:
+    ours = comparison.ours
+    if ours is None or ours.sampling or not recorded:
+        return comparison
+    return replace(comparison, ours=ours.from_repeats(recorded))

@@ -5,14 +5,16 @@ sides: a t-interval below 20 repeats, where the bootstrap covers too little, the
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
+
+from cipherwatt.base.text import interval
 
 BOOTSTRAP_FROM = 20
 WIDE = 1.25
@@ -20,11 +22,37 @@ WIDE = 1.25
 SUMMARY = ["value", "low", "high", "n", "median", "mean", "sd", "min", "max", "p95", "outliers"]
 
 Values = NDArray[np.float64]
+_End = Callable[[float], float]
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """A value and its 95% interval, whose ends are NaN where one repeat gives none."""
+class Sampling:
+    """The repeats behind an interval, and what would be left of it after endless ones."""
+
+    sizes: tuple[int, ...]
+    """The repeats of each group. An exact value has none."""
+    freedom: float
+    low: float
+    high: float
+    """Both are the value, until a model's allowance is added."""
+
+
+class _Sampled:
+    # A slot is no field, so `vars` and `astuple` of an estimate stay its three numbers.
+    __slots__ = ("_sampling",)
+
+    @property
+    def sampling(self) -> Sampling | None:
+        """None for an estimate made of three bare numbers, whose interval is never corrected."""
+        return getattr(self, "_sampling", None)
+
+
+@dataclass(frozen=True)
+class Estimate(_Sampled):
+    """A value and its interval: 95% from the repeats, plus any allowance for a model's error.
+
+    The ends are NaN where one repeat gives no interval, or the model's error is unknown.
+    """
 
     value: float
     low: float
@@ -32,21 +60,132 @@ class Estimate:
 
     @staticmethod
     def exact(value: float) -> "Estimate":
-        return Estimate(value, value, value)
+        return _sampled(value, value, value, Sampling((), math.inf, value, value))
+
+    @property
+    def n(self) -> int | None:
+        """The repeats of the smallest group behind it."""
+        return min(self.sampling.sizes, default=None) if self.sampling else None
+
+    @property
+    def without_scatter(self) -> "Estimate":
+        """What endless repeats would leave of the interval: the allowance alone."""
+        ends = self.sampling or self
+        return Estimate(self.value, ends.low, ends.high)
+
+    @property
+    def interval_kind(self) -> str:
+        """What the interval is: `95%`, `allowance`, `95% + allowance`, or empty if not known."""
+        if not self.sampling or math.isnan(self.low):
+            return ""
+        fixed = self.without_scatter
+        parts = {"95%": self != fixed, "allowance": (fixed.low, fixed.high) != (self.value,) * 2}
+        return " + ".join(name for name, present in parts.items() if present)
+
+    def from_repeats(self, n: int) -> "Estimate":
+        """The same three numbers, taken as a 95% interval between two groups of `n` repeats."""
+        own = Sampling((n, n), 2 * n - 2 or math.nan, self.value, self.value)
+        return _sampled(self.value, self.low, self.high, own)
+
+    def allowing(
+        self, low_factor: float, high_factor: float, *, surplus: bool = False
+    ) -> "Estimate":
+        """With room for a model's error, by which the truth is between these factors times ours.
+
+        The value stays. With `surplus`, the factors apply only to a ratio's distance from 1.
+        """
+        origin, factors = float(surplus), (low_factor, high_factor)
+        return self._mapped(
+            self.value,
+            lambda low: origin + min((low - origin) * factor for factor in factors),
+            lambda high: origin + max((high - origin) * factor for factor in factors),
+        )
 
     def widened(self, relative_error: float) -> "Estimate":
-        """With room for a systematic error, such as the cycle model's."""
-        factor = 1 + relative_error
-        return Estimate(self.value, self.low / factor, self.high * factor)
+        """With the same room on both sides for a systematic error."""
+        return self.allowing(1 / (1 + relative_error), 1 + relative_error)
+
+    def scaled(self, factor: float) -> "Estimate":
+        """The value and both ends times a positive factor."""
+        return self._mapped(self.value * factor, lambda x: x * factor, lambda x: x * factor)
+
+    def exp(self) -> "Estimate":
+        return self._mapped(math.exp(self.value), math.exp, math.exp)
+
+    def corrected(self, among: int) -> "Estimate":
+        """The interval that holds at 95% together with `among` - 1 others (Bonferroni).
+
+        Only the sampling part grows, as the t quantile does. An allowance has no confidence level.
+        """
+        if not (own := self.sampling) or among == 1:
+            return self
+        growth = float(t_quantile(own.freedom, among) / t_quantile(own.freedom))
+
+        def further(end: float, fixed: float) -> float:
+            if min(self.low, own.low) > 0:
+                # One degree of freedom can reach beyond what a float holds.
+                return fixed * math.exp(min(growth * math.log(end / fixed), 700))
+            return fixed + growth * (end - fixed)
+
+        return Estimate(self.value, further(self.low, own.low), further(self.high, own.high))
+
+    def _mapped(self, value: float, low: _End, high: _End) -> "Estimate":
+        own = self.sampling
+        moved = own and replace(own, low=low(own.low), high=high(own.high))
+        return _sampled(value, low(self.low), high(self.high), moved)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _sampled, (self.value, self.low, self.high, self.sampling)
 
     @property
     def too_wide(self) -> bool:
         return not self.high <= WIDE**2 * self.low
 
+    def apart_from(self, *marks: float) -> str:
+        """As text, with up to six digits where it takes them to tell an end from a mark."""
+        pairs = [(end, mark) for end in (self.low, self.high) for mark in marks if end != mark]
+        enough = (d for d in range(3, 7) if all(f"{a:.{d}g}" != f"{b:.{d}g}" for a, b in pairs))
+        return interval(self.value, self.low, self.high, next(enough, 3))
+
     def __str__(self) -> str:
-        if math.isnan(self.low) or f"{self.low:.3g}" == f"{self.high:.3g}":
-            return f"{self.value:.3g}"
-        return f"{self.value:.3g} [{self.low:.3g}, {self.high:.3g}]"
+        return interval(self.value, self.low, self.high)
+
+
+@dataclass(frozen=True)
+class StudentT:
+    """A value with its standard error and degrees of freedom."""
+
+    value: float
+    error: float
+    freedom: float
+
+    @property
+    def interval(self) -> Estimate:
+        reach = float(t_quantile(self.freedom)) * self.error
+        return Estimate(self.value, self.value - reach, self.value + reach)
+
+    @property
+    def p(self) -> float:
+        """Two-sided, against 0. NaN where the values differ only by rounding."""
+        return (
+            float(2 * stdtr(self.freedom, -abs(self.value) / self.error))
+            if self.error
+            else math.nan
+        )
+
+
+def t_quantile(freedom: Any, among: int = 1) -> Any:
+    """The standard errors that a 95% interval reaches, as one of `among` that must all hold."""
+    return stdtrit(freedom, 1 - 0.025 / among)
+
+
+def welch(groups: Sequence[Values], weights: Sequence[float]) -> StudentT:
+    """A weighted sum of the groups' means, whose variances need not be equal."""
+    sizes = np.array([group.size for group in groups])
+    variances = np.square(weights) * [group.var(ddof=1) for group in groups] / sizes
+    total = float(variances.sum())
+    freedom = total**2 / (variances**2 / (sizes - 1)).sum() if total else math.inf
+    return StudentT(_weighted_means(groups, weights), math.sqrt(total), freedom)
 
 
 def estimate(values: ArrayLike) -> Estimate | None:
@@ -69,16 +208,18 @@ def product(groups: Sequence[ArrayLike], powers: Sequence[float]) -> Estimate | 
     known = [_known(group) for group in groups]
     if not known or any(not group.size or group.min() <= 0 for group in known):
         return None
-    logs = _contrast([np.log(group) for group in known], powers)
-    return Estimate(math.exp(logs.value), math.exp(logs.low), math.exp(logs.high))
+    return _contrast([np.log(group) for group in known], powers).exp()
 
 
 def outliers(values: ArrayLike) -> NDArray[np.bool_]:
     """Which values lie beyond Tukey's fences. They are counted and shown, never dropped."""
     array = np.asarray(values, dtype=float)
-    lower, upper = np.nanpercentile(array, [25, 75])
-    reach = 1.5 * (upper - lower)
-    return np.asarray((array < lower - reach) | (array > upper + reach))
+    return beyond_fences(array, *np.nanpercentile(array, [25, 75]))
+
+
+def beyond_fences(values: Any, lower_quartile: Any, upper_quartile: Any) -> NDArray[np.bool_]:
+    reach = 1.5 * (upper_quartile - lower_quartile)
+    return np.asarray((values < lower_quartile - reach) | (values > upper_quartile + reach))
 
 
 def describe(values: ArrayLike) -> dict[str, float]:
@@ -121,20 +262,28 @@ def _known(values: ArrayLike) -> Values:
     return np.extract(np.isfinite(array), array)
 
 
+def _weighted_means(groups: Sequence[Values], weights: Sequence[float]) -> float:
+    return float(sum(w * group.mean() for w, group in zip(weights, groups, strict=True)))
+
+
+def _sampled(value: float, low: float, high: float, sampling: Sampling | None) -> Estimate:
+    found = Estimate(value, low, high)
+    object.__setattr__(found, "_sampling", sampling)
+    return found
+
+
 def _contrast(groups: list[Values], weights: Sequence[float]) -> Estimate:
-    """A weighted sum of the groups' means."""
-    value = float(sum(w * group.mean() for w, group in zip(weights, groups, strict=True)))
-    sizes = np.array([group.size for group in groups])
-    if sizes.min() < 2:
-        return Estimate(value, math.nan, math.nan)
-    if all(group.min() == group.max() for group in groups):
-        return Estimate.exact(value)
-    if sizes.min() >= BOOTSTRAP_FROM:
-        return Estimate(value, *_bootstrap(groups, weights))
-    variances = np.square(weights) * [group.var(ddof=1) for group in groups] / sizes
-    welch_freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
-    reach = float(stdtrit(welch_freedom, 0.975) * math.sqrt(variances.sum()))
-    return Estimate(value, value - reach, value + reach)
+    value, sizes = _weighted_means(groups, weights), tuple(group.size for group in groups)
+    if min(sizes) < 2:
+        ends, freedom = (math.nan, math.nan), math.nan
+    elif all(group.min() == group.max() for group in groups):
+        ends, freedom = (value, value), math.inf
+    else:
+        t = welch(groups, weights)
+        many = min(sizes) >= BOOTSTRAP_FROM
+        ends = _bootstrap(groups, weights) if many else (t.interval.low, t.interval.high)
+        freedom = t.freedom
+    return _sampled(value, *ends, Sampling(sizes, freedom, value, value))
 
 
 def _bootstrap(groups: list[Values], weights: Sequence[float]) -> tuple[float, float]:

@@ -1,12 +1,25 @@
-"""Shaping tidy numbers: labelling them, and taking ratios between a factor's levels."""
+"""Shaping tidy numbers: joining and labelling them, and ratios between a factor's levels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from cipherwatt.analysis.stats import Estimate, ratio, select
-from cipherwatt.labels import Provenance
+from cipherwatt.base.labels import Provenance
+
+
+def stack(parts: Iterable[pd.DataFrame], columns: list[str] | None = None) -> pd.DataFrame:
+    """The tables that have rows, one below the other. It has `columns` even if none has."""
+    filled = [part if columns is None else part[columns] for part in parts if len(part)]
+    return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=columns)
+
+
+def with_cells(cells: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    """A study's tidy rows, each with the values of its trial."""
+    if cells.empty or rows.empty:
+        return pd.DataFrame()
+    return rows.merge(cells[["trial", *cells.columns.difference(rows.columns)]], on="trial")
 
 
 def labelled(numbers: pd.DataFrame, unit: str, provenance: str) -> pd.DataFrame:
@@ -40,3 +53,24 @@ def ratios(
     ]
     ends = dict.fromkeys(("value", "low", "high"), float)
     return pd.DataFrame(rows, columns=[*by, *ends]).astype(ends)
+
+
+def split_by_provenance(table: pd.DataFrame, columns: Mapping[str, str]) -> pd.DataFrame:
+    """A row for each provenance in each row, for a table whose `columns` differ in theirs.
+
+    Each has a `Provenance`, or names a column that holds one. Other columns stay in every row.
+    """
+    if table.empty:
+        return table
+    parts = [
+        table.drop(columns=[c for c in columns if columns[c] != source]).assign(
+            provenance=source.value if isinstance(source, Provenance) else table[source]
+        )
+        for source in dict.fromkeys(columns.values())
+    ]
+    return pd.concat(parts).sort_index(kind="stable")
+
+
+def rejoined(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows as they were before `split_by_provenance`, for a layout."""
+    return table.groupby(level=0).first()

@@ -1,7 +1,7 @@
-"""Platforms and radios: one YAML file each, named after it, in the checkout or in the project."""
+"""Platforms and radios: one YAML file each, named after it. A project's own goes first."""
 
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal, Self, TypeVar
+from typing import ClassVar, Literal, Self, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -12,12 +12,11 @@ from pydantic import (
     model_validator,
 )
 
-from cipherwatt import project
-from cipherwatt.errors import InputError
-from cipherwatt.names import unknown
-from cipherwatt.readers.yaml_file import read_mapping
-
-Positive = Annotated[float, Field(gt=0)]
+from cipherwatt.base import project
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.names import unknown
+from cipherwatt.base.schema import CoreName, Positive, problems
+from cipherwatt.base.yaml_file import read_mapping
 
 
 class _Sourced(BaseModel):
@@ -55,7 +54,7 @@ class Figure(_Sourced):
         return self
 
 
-class Link(_Sourced):
+class RadioLink(_Sourced):
     """How a radio cuts bytes into packets, and what limits it."""
 
     payload_bytes: int = Field(gt=0)
@@ -91,7 +90,7 @@ class _Entry(_Sourced):
 class Platform(_Entry):
     kind: ClassVar[str] = "platform"
 
-    core: Literal["cortex-m0plus", "cortex-m4"]
+    core: CoreName
     clock_hz: Positive
     power_w: Positive
     """While it computes at `clock_hz`."""
@@ -115,39 +114,37 @@ class Radio(_Entry):
     """For each packet sent, besides its time on air."""
     air_energy_factor: Figure | None = None
     """Scales the energy on air, for retries and for doubt about the powers."""
-    link: Link | None = None
+    link: RadioLink | None = None
 
 
 _E = TypeVar("_E", bound=_Entry)
 
 
-def platform(name: str) -> Platform:
-    return _load(Platform, name)
+def platform(name: str, *, shipped: bool = False) -> Platform:
+    """A platform by name. `shipped` passes over the project's files, for a paper's own figures."""
+    return _load(Platform, name, shipped)
 
 
-def radio(name: str) -> Radio:
-    return _load(Radio, name)
+def radio(name: str, *, shipped: bool = False) -> Radio:
+    return _load(Radio, name, shipped)
 
 
-def _load(schema: type[_E], name: str) -> _E:
-    folders = [base / "data" / f"{schema.kind}s" for base in (project.SOURCE, project.root())]
-    files = [
-        path
-        for folder in dict.fromkeys(folders)
-        for path in sorted(folder.glob("[!.]*"))
-        if path.suffix.lower() in (".yaml", ".yml")
-    ]
-    matches = [path for path in files if path.stem == name]
-    if not matches:
-        choices = unknown(schema.kind, name, {path.stem for path in files})
-        raise InputError(f"{choices}, or add a file to {folders[-1]}")
-    entry = _read(schema, matches[0])
-    # Results name a platform or radio, so one name must never mean two things.
-    for other in matches[1:]:
-        copy = _read(schema, other)
-        if any(getattr(copy, key) != getattr(entry, key) for key in copy.model_fields_set):
-            raise InputError(f"{other}: {matches[0]} already has this name. Rename your file")
-    return entry
+def profile_files(kind: str, *, shipped: bool = False) -> dict[str, Path]:
+    """The file of each `platform` or `radio`, by name."""
+    files: dict[str, Path] = {}
+    for root in [project.SOURCE] if shipped else [project.SOURCE, project.root()]:
+        for path in sorted(root.glob(f"data/{kind}s/[!.]*.[yY]*[mM][lL]")):
+            if (other := files.get(path.stem, path)) != path and other.parent == path.parent:
+                raise InputError(f"{path}: {other.name} has this name too. Rename one of them")
+            files[path.stem] = path
+    return files
+
+
+def _load(schema: type[_E], name: str, shipped: bool) -> _E:
+    if name not in (files := profile_files(schema.kind, shipped=shipped)):
+        folder = project.root() / "data" / f"{schema.kind}s"
+        raise InputError(f"{unknown(schema.kind, name, files)}, or add a file to {folder}")
+    return _read(schema, files[name])
 
 
 def _read(schema: type[_E], path: Path) -> _E:
@@ -158,5 +155,5 @@ def _read(schema: type[_E], path: Path) -> _E:
     try:
         return schema.model_validate({**fields, "name": path.stem})
     except ValidationError as error:
-        faults = "; ".join(f"{'.'.join(map(str, f['loc']))}: {f['msg']}" for f in error.errors())
-        raise InputError(f"{path}: {faults}. A {schema.kind} has, in SI units: {keys}") from None
+        wanted = f"A {schema.kind} has, in SI units: {keys}"
+        raise InputError(f"{path}: {problems(error)}. {wanted}") from None

@@ -4,10 +4,16 @@ import difflib
 import re
 from collections.abc import Iterable
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 
 NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
 """Safe in a path, a shell word and a column name."""
+RECORDING_PATTERN = NAME_PATTERN.replace("$", "(@[a-z0-9]+)?$")
+"""A study, or one of its variants: `gateway@a7`."""
+
+
+def study_of(recording: str) -> str:
+    return recording.partition("@")[0]
 
 
 def check_name(what: str, name: str) -> str:
@@ -18,6 +24,7 @@ def check_name(what: str, name: str) -> str:
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     choices = sorted(known)
-    close = difflib.get_close_matches(str(name), choices, n=1)
-    hint = f" (did you mean {close[0]!r}?)" if close else ""
+    folded = {choice.casefold(): choice for choice in choices}
+    close = difflib.get_close_matches(str(name).casefold(), folded, n=1)
+    hint = f" (did you mean {folded[close[0]]!r}?)" if close else ""
     return f"unknown {what} {name!r}{hint}; choose from {', '.join(choices) or 'none'}"

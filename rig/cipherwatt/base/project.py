@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
-INSTALLED = (_PACKAGE / "_shipped").is_dir()
-SOURCE = _PACKAGE / "_shipped" if INSTALLED else _PACKAGE.parents[1]
+PACKAGE = Path(__file__).resolve().parents[1]
+INSTALLED = (PACKAGE / "_shipped").is_dir()
+SOURCE = PACKAGE / "_shipped" if INSTALLED else PACKAGE.parents[1]
 """The checkout, or a wheel's read-only copy of its firmware, data, notebooks, paper and rules."""
 PUBLISHED = SOURCE / "data" / "published"
 
@@ -23,7 +23,7 @@ def root() -> Path:
 
 
 def own_or_shipped(folder: str) -> Path:
-    """A project's own copy of a source folder takes the place of the shipped one."""
+    """The project's copy of a source folder, or else the shipped one."""
     return own if (own := root() / folder).is_dir() else SOURCE / folder
 
 

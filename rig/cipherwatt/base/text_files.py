@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 
 MAX_LINE_BYTES = 1 << 20
 MAX_TEXT_BYTES = 1 << 30

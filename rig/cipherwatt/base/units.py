@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 
 DAY_S = 86_400
 YEAR_S = 365.25 * DAY_S
 
-_QUANTITY = re.compile(r"\s*([0-9]*[.,]?[0-9]+(?:[eE][+-]?[0-9]{1,2})?)\s*([^\W\d]*|%)\s*")
+_QUANTITY = re.compile(r"\s*\+?([0-9]*[.,]?[0-9]+(?:[eE][+-]?[0-9]{1,2})?)\s*([^\W\d]*|%)\s*")
 _LIMIT = 1e12
 """Far beyond any device, and far enough from a float's limits for every result to be finite."""
 _SECONDS = {
@@ -55,8 +55,8 @@ def joules(flag: str, text: str, voltage_v: float) -> float:
     return _parse(flag, text, energies | charges, "2400mAh, 2.5Ah or 9Wh")
 
 
-def share(flag: str, text: str) -> float:
-    return _parse(flag, text, {"%": 0.01}, "2%", least=0, most=1)
+def share(flag: str, text: str, most: float = 1) -> float:
+    return _parse(flag, text, {"%": 0.01}, "5%", least=0, most=most)
 
 
 def _parse(

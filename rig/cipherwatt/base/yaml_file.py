@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
-from cipherwatt.errors import InputError
-from cipherwatt.readers.text import read_text
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.text_files import read_text
 
 
 def read_mapping(path: Path) -> dict[str, Any]:
@@ -22,7 +22,7 @@ def read_mapping(path: Path) -> dict[str, Any]:
 
 
 class _StrictLoader(yaml.SafeLoader):
-    """A block that was copied and not renamed would otherwise replace the first in silence."""
+    """Refuses a key that appears twice, which would otherwise replace the first in silence."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()

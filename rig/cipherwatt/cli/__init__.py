@@ -1,23 +1,27 @@
 """The command line. Each module of `commands` is one command, named after the module.
 
-A command imports the heavy libraries inside its function, so that `--help` stays quick.
+Only the command that is asked for is imported, so `--help` stays quick.
 """
 
+import ast
 import atexit
 import gc
 import importlib
 import os
 import pkgutil
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import typer
 
+from cipherwatt.base.errors import InputError
 from cipherwatt.cli import commands
-from cipherwatt.errors import InputError
 
 
 def build_app(wanted: str | None = None) -> typer.Typer:
-    """With every command, unless `wanted` names one: each costs time to import and declare."""
+    """With the `wanted` command, or else with just the name and summary of each."""
     app = typer.Typer(
         name="cipherwatt",
         no_args_is_help=True,
@@ -31,29 +35,36 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 
     modules = {each.name.rstrip("_"): each.name for each in pkgutil.iter_modules(commands.__path__)}
     for name in [wanted] if wanted in modules else modules:
-        command = importlib.import_module(f"{commands.__name__}.{modules[name]}").command
+        source = Path(commands.__path__[0], f"{modules[name]}.py").read_bytes()
+        summary, command = ast.get_docstring(ast.parse(source)), lambda: None
+        if name == wanted:
+            command = importlib.import_module(f"{commands.__name__}.{modules[name]}").command
         if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
+            app.add_typer(command, name=name, help=summary)
         else:
-            app.command(name)(command)
+            app.command(name, help=summary)(command)
     return app
 
 
 def main() -> None:
     _start_and_stop_quickly()
+    with exit_on_input_error():
+        build_app(next((word for word in sys.argv[1:] if word != "--"), None))()
+
+
+@contextmanager
+def exit_on_input_error(leave: Callable[[int], object] = sys.exit) -> Iterator[None]:
+    """What the user can put right gets a message and status 2, and no traceback."""
     try:
-        build_app(*sys.argv[1:2])()
-    except InputError as error:
-        print(f"cipherwatt: {error}", file=sys.stderr)
-        sys.exit(2)
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        print(f"cipherwatt: {place}{error.strerror or error}", file=sys.stderr)
-        sys.exit(2)
+        yield
+    except (InputError, OSError) as error:
+        place, cause = getattr(error, "filename", None), getattr(error, "strerror", None) or error
+        print(f"cipherwatt: {f'{place}: ' if place else ''}{cause}", file=sys.stderr, flush=True)
+        leave(2)
 
 
 def _start_and_stop_quickly() -> None:
-    """Most of a short command's time is its imports, the collector's passes over them, and exit."""
+    """Cut what a short command spends on imports, the collector's passes over them, and exit."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -5,6 +5,10 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from cipherwatt.base.errors import InputError
+from cipherwatt.readers.traces import Options
+from cipherwatt.readers.traces.columns import parse_choices
+
 
 def option(*names: str, metavar: str, help: str, least: float = -math.inf) -> Any:
     def check(value: object) -> object:
@@ -30,3 +34,22 @@ Units = Annotated[
     list[str] | None, option(metavar="ROLE=UNIT", help="Its unit, such as current=mA.")
 ]
 Decimal = Annotated[Literal[".", ","] | None, typer.Option(help="The decimal mark.")]
+
+
+def window_of(start: float | None, end: float | None) -> tuple[float, float]:
+    first, last = -math.inf if start is None else start, math.inf if end is None else end
+    if not first < last:
+        raise InputError(f"a window from {first:g} s to {last:g} s is empty. Swap its ends.")
+    return first, last
+
+
+def how_to_read(
+    voltage: Voltage,
+    shunt: Shunt,
+    rate: Rate,
+    column: Columns,
+    unit: Units,
+    decimal: Decimal,
+    marker: str | None = None,
+) -> Options:
+    return Options(voltage, shunt, rate, *parse_choices(column or [], unit or []), decimal, marker)

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON in SI units.")]
 
-_PREFIXES = {-4: "p", -3: "n", -2: "µ", -1: "m", 0: "", 1: "k", 2: "M", 3: "G"}
-
 
 def emit(
     result: Mapping[str, Any],
@@ -42,7 +40,7 @@ def emit(
 
 
 def table(rows: Iterable[Sequence[object]], *headers: str, title: str | None = None) -> "Table":
-    """Cells are plain text, never Rich markup. Without headers it is a list of name and value."""
+    """A table of plain text, never Rich markup. Without headers, a list of names and values."""
     from rich import box
     from rich.table import Table
     from rich.text import Text
@@ -59,23 +57,13 @@ def table(rows: Iterable[Sequence[object]], *headers: str, title: str | None = N
     return view
 
 
-def quantity(value: float | None, unit: str) -> str | None:
-    """Four significant digits with an SI prefix: 0.0123 J is '12.3 mJ'."""
-    if value is None or not math.isfinite(value):
-        return None
-    value = float(f"{value:.4g}")
-    thousands = math.floor(math.log10(abs(value)) / 3) if value else 0
-    thousands = max(-4, min(thousands, 0 if unit == "s" else 3))
-    return f"{value / 1000.0**thousands:g} {_PREFIXES[thousands]}{unit}"
-
-
 def printable(text: str) -> str:
-    """Text from a user's file must not steer the terminal."""
+    """The text with its control characters escaped, so that it cannot steer the terminal."""
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
 
 
 def _nulled(value: Any) -> Any:
-    """JSON has no NaN: what is unknown is null."""
+    """The value with null in place of NaN, which JSON lacks."""
     if isinstance(value, Mapping):
         return {key: _nulled(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

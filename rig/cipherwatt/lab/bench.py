@@ -1,7 +1,6 @@
 """Bench files: which targets and meters a lab has, and which study uses which.
 
-A target or meter kind is the module of that name in `targets` or `meters`. It has a `Settings`
-dataclass, which is the schema of its keys, and a context manager `connect(settings, rig)`.
+A kind of target or meter is the module of that name in `targets` or `meters`, its driver.
 """
 
 import dataclasses
@@ -10,18 +9,19 @@ import pkgutil
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
-from typing import Annotated, Any, Literal
+from typing import Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, field_validator
 
-from cipherwatt import project
-from cipherwatt.errors import InputError
-from cipherwatt.labels import Basis
-from cipherwatt.names import NAME_PATTERN, check_name, unknown
-from cipherwatt.readers.yaml_file import read_mapping
+from cipherwatt.base import project
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.labels import Basis
+from cipherwatt.base.names import check_name, study_of, unknown
+from cipherwatt.base.schema import Name, RecordingName, problems
+from cipherwatt.base.yaml_file import read_mapping
+from cipherwatt.runs.plan import Equipment
 
 Family = Literal["targets", "meters"]
-Name = Annotated[str, Field(pattern=NAME_PATTERN)]
 
 
 class StudySetup(BaseModel):
@@ -46,7 +46,7 @@ class Bench(BaseModel):
     seed: int = 1
     targets: dict[Name, dict[str, Any]] = {}
     meters: dict[Name, dict[str, Any]] = {}
-    studies: dict[Name, StudySetup] = {}
+    studies: dict[RecordingName, StudySetup] = {}
 
     def part(self, family: Family, name: str) -> tuple[ModuleType, Any]:
         """The driver module of one target or meter, and its checked settings."""
@@ -59,20 +59,34 @@ class Bench(BaseModel):
         try:
             return driver, TypeAdapter(driver.Settings).validate_python(keys)
         except ValidationError as error:
-            raise InputError(_explain(error, place)) from None
+            raise InputError(problems(error, place)) from None
+
+    def equipment(self, study: str) -> Equipment:
+        setup = self.studies[study]
+        kinds = {role: self.part("targets", name)[0].KIND for role, name in setup.targets.items()}
+        return Equipment(kinds, bool(setup.meters), f"bench {self.name}: studies.{study}.targets")
 
 
-def load_bench(name: str) -> Bench:
-    """The bench `rig/benches/<name>.yaml`, checked as far as is possible without connecting."""
+def read_bench(name: str, all_studies: Mapping[str, Any]) -> Bench:
+    """The bench `rig/benches/<name>.yaml`, checked as far as is possible without connecting.
+
+    `all_studies` is what `studies: all` stands for, less the variants whose parts the bench lacks.
+    """
     path = _locate(name)
     keys = read_mapping(path)
     if parent := keys.pop("extends", None):
         keys = read_mapping(_locate(str(parent))) | keys
+    if keys.get("studies") == "all":
+        keys["studies"] = {
+            name: setup
+            for name, setup in all_studies.items()
+            if name == study_of(name) or _has_parts(keys, StudySetup.model_validate(setup))
+        }
     try:
         bench = Bench.model_validate(keys | {"name": name})
         _check_parts(bench)
     except ValidationError as error:
-        raise InputError(f"{path}: {_explain(error)}") from None
+        raise InputError(f"{path}: {problems(error)}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return bench
@@ -88,6 +102,12 @@ def _locate(name: str) -> Path:
     if check_name("bench", name) not in (files := bench_files()):
         raise InputError(f"{unknown('bench', name, files)}, or write rig/benches/{name}.yaml")
     return files[name]
+
+
+def _has_parts(keys: Mapping[str, Any], setup: StudySetup) -> bool:
+    wanted = {"targets": setup.targets.values(), "meters": setup.meters}
+    listed = {family: own for family in wanted if isinstance(own := keys.get(family), dict)}
+    return all(name in listed.get(family, ()) for family in wanted for name in wanted[family])
 
 
 def _check_parts(bench: Bench) -> None:
@@ -108,20 +128,19 @@ def _require(name: str, known: Mapping[str, object], place: str, what: str) -> N
 
 
 def _driver(family: Family, kind: object, place: str) -> ModuleType:
-    package = importlib.import_module(f"cipherwatt.{family}")
-    names = [m.name for m in pkgutil.iter_modules(package.__path__) if m.name[0] != "_"]
-
-    def driver(name: str) -> ModuleType | None:
-        module = importlib.import_module(f"{package.__name__}.{name}")
-        return module if hasattr(module, "Settings") and hasattr(module, "connect") else None
-
-    if kind in names and (found := driver(str(kind))):
-        return found
-    raise InputError(f"{place}.kind: {unknown('kind', kind, filter(driver, names))}")
+    """The module of a kind. Only a wrong kind costs the import of every driver."""
+    if driver := _drivers(family, kind).get(str(kind)):
+        return driver
+    raise InputError(f"{place}.kind: {unknown('kind', kind, _drivers(family))}")
 
 
-def _explain(error: ValidationError, *prefix: str) -> str:
-    return "; ".join(
-        f"{'.'.join(map(str, [*prefix, *problem['loc']]))}: {problem['msg']}"
-        for problem in error.errors()
-    )
+def kind_titles() -> dict[str, dict[str, str]]:
+    families: tuple[Family, ...] = get_args(Family)
+    return {f: {kind: driver.KIND.title for kind, driver in _drivers(f).items()} for f in families}
+
+
+def _drivers(family: Family, only: object = ...) -> dict[str, ModuleType]:
+    package = importlib.import_module(f"cipherwatt.lab.{family}")
+    names = [m.name for m in pkgutil.iter_modules(package.__path__) if only in (..., m.name)]
+    modules = {name: importlib.import_module(f"{package.__name__}.{name}") for name in names}
+    return {name: module for name, module in modules.items() if hasattr(module, "KIND")}

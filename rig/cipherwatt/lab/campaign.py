@@ -2,36 +2,50 @@
 
 import random
 import shutil
+import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
+from typing import Protocol
 
-from cipherwatt.bench import Bench, load_bench
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.names import unknown
-from cipherwatt.rig import Rig
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.base.progress import Progress
+from cipherwatt.lab.bench import Bench
+from cipherwatt.lab.goals import Schedule, further_rounds
+from cipherwatt.lab.machine import describe_machine, source_commit
+from cipherwatt.lab.rig import Rig
 from cipherwatt.runs.format import MANIFEST, Manifest, Outcome, Trial, trial_key
-from cipherwatt.runs.machine import describe_machine, source_commit
-from cipherwatt.runs.progress import Progress
+from cipherwatt.runs.plan import Cell, Equipment, Grid
 from cipherwatt.runs.store import Run, run_path
 from cipherwatt.runs.writer import RunWriter, locked, now
-from cipherwatt.studies import load_study
-from cipherwatt.studies.base import Cell, Grid, Session, Study
 
 ATTEMPTS = 3
 GIVE_UP_AFTER = 10
 """Trials in a row that used up their attempts. By then the bench is at fault, not the cells."""
+_CPU = "processor"
+"""A condition of timed trials only: a count is the same on any node of a cluster."""
 
-Schedule = list[tuple[Cell, int]]
+
+class Recorder(Protocol):
+    """What a study's `record.py` offers. It is made from a rig, and leaves its clean-up to that."""
+
+    @property
+    def tools(self) -> Mapping[str, str]:
+        """Versions and image hashes for the manifest. A run resumes only with the same ones."""
+
+    def run(self, cell: Cell, repeat: int) -> Outcome:
+        """One trial. After a `TrialError` the campaign reconnects the whole rig and retries."""
 
 
 @dataclass(frozen=True)
 class Campaign:
     bench: Bench
     name: str
-    study: Study
+    plan: Callable[[Grid, Equipment], list[Cell]]
+    open_recorder: Callable[[Rig], Recorder]
     grid: Grid
     label: str | None = None
 
@@ -49,7 +63,7 @@ class Campaign:
         A cell with fewer repeats than others has them spread over the whole campaign.
         """
         shuffler = random.Random(self.bench.seed)
-        cells = self.study.plan(self.grid, self.bench)
+        cells = self.plan(self.grid, self.bench.equipment(self.name))
         trials = [(cell, repeat) for cell in cells for repeat in range(cell.repeats)]
         return sorted(trials, key=lambda trial: (trial[1] + shuffler.random()) / trial[0].repeats)
 
@@ -76,23 +90,27 @@ class Campaign:
     def _record(self, path: Path, schedule: Schedule, shards: Sequence[Run]) -> None:
         with _Connection(self) as connection:
             try:
-                manifest = self._manifest(connection.session().tools, len(schedule))
+                tools = Rig(self.bench, self.name).pinned_tools() | {**connection.recorder().tools}
+                manifest = self._manifest(tools, len(schedule))
             except TrialError as error:
                 raise InputError(f"cannot set up bench {self.bench.name}: {error}") from None
             manifest.started = min([manifest.started, *(s.manifest.started for s in shards)])
             run = RunWriter(path, manifest)
-            if changed := _difference(run.manifest, manifest):
+            timed = any(cell.timed for cell, _ in schedule)
+            if changed := _difference(run.manifest, manifest, ignore=() if timed else [_CPU]):
                 raise InputError(
                     f"{path} was started with another {changed}, and the two cannot be pooled. "
                     "Go back to it, or start a new run with --config run=NAME"
                 )
             for shard in shards:
                 _adopt(shard, run)
-            done = _keys(run)
-            remaining = [(c, r) for c, r in schedule if trial_key(c.params, r) not in done]
-            with Progress(self.path.name, len(schedule), len(remaining)) as progress:
-                _work_through(remaining, connection, run, progress)
-        run.finish()
+            done, planned = _keys(run), 0
+            with Progress(self.path.name, logged=True) as progress:
+                for stage in chain([schedule], further_rounds(schedule, run)):
+                    planned += len(stage)
+                    remaining = [(c, r) for c, r in stage if trial_key(c.params, r) not in done]
+                    _work_through(remaining, planned, connection, run, progress)
+        run.finish(planned_trials=planned)
 
     def _manifest(self, tools: Mapping[str, str], trials: int) -> Manifest:
         setup = self.bench.studies[self.name]
@@ -116,35 +134,28 @@ class Campaign:
         )
 
 
-def find_campaign(bench_name: str, study: str, grid: Grid, label: str | None = None) -> Campaign:
-    bench = load_bench(bench_name)
-    if study not in bench.studies:
-        raise InputError(f"bench {bench_name}: {unknown('study', study, bench.studies)}")
-    return Campaign(bench, study, load_study(study), grid, label)
-
-
 class _Connection(ExitStack):
-    """A study's session, opened on demand, so that a failure is followed by a fresh one."""
+    """A study's recorder, opened on demand, so that a failure is followed by a fresh one."""
 
     def __init__(self, campaign: Campaign) -> None:
         super().__init__()
         self._campaign = campaign
-        self._session: Session | None = None
+        self._recorder: Recorder | None = None
 
-    def session(self) -> Session:
-        if self._session is None:
+    def recorder(self) -> Recorder:
+        if self._recorder is None:
             rig = self.enter_context(Rig(self._campaign.bench, self._campaign.name))
             rig.meters()  # First, because a CPU meter sees only the processes that start after it.
-            self._session = self.enter_context(self._campaign.study.session(rig))
-        return self._session
+            self._recorder = self._campaign.open_recorder(rig)
+        return self._recorder
 
     def attempt(self, cell: Cell, repeat: int) -> tuple[Trial, Outcome | None]:
         epoch_s, started = time.time(), time.monotonic()
         outcome, error = None, None
         try:
-            outcome = self.session().run(cell, repeat)
+            outcome = self.recorder().run(cell, repeat)
         except TrialError as failure:
-            error, self._session = str(failure), None
+            error, self._recorder = str(failure), None
             self.close()
         trial = Trial(
             cell=dict(cell.params),
@@ -157,17 +168,17 @@ class _Connection(ExitStack):
 
 
 def _work_through(
-    schedule: Schedule, connection: _Connection, run: RunWriter, progress: Progress
+    schedule: Schedule, total: int, connection: _Connection, run: RunWriter, progress: Progress
 ) -> None:
     lost_in_a_row = 0
-    for cell, repeat in schedule:
+    for done, (cell, repeat) in enumerate(schedule, total - len(schedule)):
+        progress.show(done, total)
         for _ in range(ATTEMPTS):
             trial, outcome = connection.attempt(cell, repeat)
             run.append(trial, outcome)
             if trial.error is None:
                 break
-            progress.warn(f"{dict(cell.params)} failed: {trial.error}")
-        progress.advance()
+            print(f"warning: {dict(cell.params)} failed: {trial.error}", file=sys.stderr)
         lost_in_a_row = lost_in_a_row + 1 if trial.error else 0
         if lost_in_a_row >= min(GIVE_UP_AFTER, run.manifest.planned_trials):
             raise InputError(
@@ -177,7 +188,7 @@ def _work_through(
 
 
 def _adopt(shard: Run, run: RunWriter) -> None:
-    if _difference(shard.manifest, run.manifest, ignore="grid size"):
+    if _difference(shard.manifest, run.manifest, ignore=["grid size", _CPU]):
         return
     done = _keys(run)
     for trial in shard.trials():
@@ -186,17 +197,19 @@ def _adopt(shard: Run, run: RunWriter) -> None:
             run.append(trial, Outcome(trial.values, attachments=files))
 
 
-def _difference(old: Manifest, new: Manifest, ignore: str | None = None) -> str | None:
+def _difference(old: Manifest, new: Manifest, ignore: Sequence[str]) -> str | None:
     def conditions(manifest: Manifest) -> dict[str, object]:
         return {
             "seed": manifest.seed,
             "bench file": manifest.setup,
             "grid size": manifest.planned_trials,
+            _CPU: manifest.machine.get("cpu"),
             **manifest.tools,
         }
 
     before, after = conditions(old), conditions(new)
-    return next((k for k in before | after if k != ignore and before.get(k) != after.get(k)), None)
+    changed = (name for name in before | after if before.get(name) != after.get(name))
+    return next((name for name in changed if name not in ignore), None)
 
 
 def _keys(run: Run) -> set[str]:

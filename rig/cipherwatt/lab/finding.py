@@ -1,4 +1,4 @@
-"""What one check found."""
+"""What one of the doctor's checks found."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from cipherwatt import project
+from cipherwatt.base import project
 
 
 def describe_machine() -> dict[str, Any]:

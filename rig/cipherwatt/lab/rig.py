@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 from typing import Any
 
-from cipherwatt.bench import Bench, Family
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.meters.base import Meter
-from cipherwatt.names import unknown
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.base.names import unknown
+from cipherwatt.lab.bench import Bench, Family
+from cipherwatt.lab.meters.base import Meter
+from cipherwatt.runs.plan import Equipment
+
+_SUFFIXES = {"samples": "csv", "counts": "json"}
 
 
 class Rig(ExitStack):
@@ -21,6 +25,20 @@ class Rig(ExitStack):
         self.meter_names = bench.studies[study].meters
         self._parts: dict[tuple[Family, str], Any] = {}
 
+    @cached_property
+    def equipment(self) -> Equipment:
+        return self.bench.equipment(self.study)
+
+    @cached_property
+    def _file_kinds(self) -> dict[str, str]:
+        return {name: self.bench.part("meters", name)[0].KIND.writes for name in self.meter_names}
+
+    def pinned_tools(self) -> dict[str, str]:
+        """What the study's targets bring themselves, whatever the study."""
+        drivers = (self.bench.part("targets", name)[0] for name in self.roles.values())
+        lists = (driver.pinned_tools() for driver in drivers if hasattr(driver, "pinned_tools"))
+        return {name: version for tools in lists for name, version in tools.items()}
+
     def part(self, family: Family, name: str) -> Any:
         """A target or meter by its name in the bench file."""
         if (family, name) not in self._parts:
@@ -32,12 +50,11 @@ class Rig(ExitStack):
 
     def target(self, role: str, kind: type = object) -> Any:
         """The target in a role, which must be of the `kind` that the study can drive."""
-        place = f"bench {self.bench.name}: studies.{self.study}.targets"
-        if role not in self.roles:
-            raise InputError(f"{place} needs a target in the role {role!r}")
+        self.equipment.require(role)
         target = self.part("targets", self.roles[role])
         if not isinstance(target, kind):
-            raise InputError(f"{place}.{role}: {self.roles[role]!r} is not a {kind.__name__}")
+            place = f"{self.equipment.place}.{role}"
+            raise InputError(f"{place}: {self.roles[role]!r} is not a {kind.__name__}")
         return target
 
     def meters(self) -> dict[str, Meter]:
@@ -57,9 +74,10 @@ class Rig(ExitStack):
             while running:
                 name = running.pop()
                 files = meters[name].stop()
+                kind = self._file_kinds[name]
                 for role, target in self.roles.items():
                     if target in files:
-                        attachments[f"samples.{name}.{role}.csv"] = files[target]
+                        attachments[f"{kind}.{name}.{role}.{_SUFFIXES[kind]}"] = files[target]
         finally:
             for name in running:
                 with suppress(TrialError):

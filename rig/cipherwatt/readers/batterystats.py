@@ -6,7 +6,7 @@ Android multiplies usage counters by the maker's power profile, so every figure 
 import re
 from dataclasses import dataclass
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 
 COULOMBS_PER_MAH = 3.6
 

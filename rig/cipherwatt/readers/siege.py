@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""From tidy tables to what people read: a notebook's results, the scorecard, paper and site."""
+"""Publishing: a notebook's `Report`, the figure style, the scorecard, the paper and the site."""

@@ -1,17 +1,19 @@
 """Laying tidy numbers out as a table to be read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
-from cipherwatt.report.text import interval
+from cipherwatt.base.text import interval
+
+Layout = Callable[[pd.DataFrame], pd.DataFrame]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Wide:
-    """Each cell is `value` with its interval. Rows and columns come in the order of the numbers."""
+    """A table of `value` with its interval, by row and column in the order of the numbers."""
 
     rows: Mapping[str, str]
     """The columns that identify a row, and their headings."""
@@ -39,11 +41,18 @@ class Wide:
 
 @dataclass(frozen=True)
 class Columns:
-    """Some of the columns as they are, under their headings."""
+    """Some of the columns, under their headings. `interval` is `value` with `low` and `high`."""
 
     headings: Mapping[str, str]
     names: Mapping[Any, str] = field(default_factory=dict)
+    formats: Mapping[str, Callable[[Any], object]] = field(default_factory=dict)
+    scale: float = 1
+    """Of the `interval`."""
 
     def __call__(self, numbers: pd.DataFrame) -> pd.DataFrame:
-        chosen = numbers.reindex(columns=list(self.headings)).rename(columns=self.headings)
-        return chosen.map(lambda cell: self.names.get(cell, cell))
+        chosen = numbers.reindex(columns=list(self.headings))
+        if "interval" in chosen:
+            ends = numbers[["value", "low", "high"]].to_numpy() * self.scale
+            chosen["interval"] = [interval(*row) for row in ends]
+        chosen = chosen.assign(**{name: chosen[name].map(f) for name, f in self.formats.items()})
+        return chosen.rename(columns=self.headings).map(lambda cell: self.names.get(cell, cell))

@@ -9,7 +9,7 @@ from typing import Any
 
 import typst
 
-from cipherwatt import project
+from cipherwatt.base import project
 
 
 def write_paper(results: Mapping[str, Any], folder: Path) -> None:

@@ -1,46 +1,87 @@
 """The scorecard, the paper and the site, from what the notebooks published."""
 
+import glob
 import json
-from collections.abc import Sequence
+import shutil
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from cipherwatt import project
+from cipherwatt.base import project
+from cipherwatt.base.labels import Provenance
+from cipherwatt.report.csv_files import write_csv
 from cipherwatt.report.paper import write_paper
+from cipherwatt.report.part import part_path
+from cipherwatt.report.scorecard import CLAIM_COLUMNS
 from cipherwatt.report.site import write_site
-from cipherwatt.report.text import interval, write_csv
 
-_CLAIM_COLUMNS = """
-id study claim published tolerance ours low high provenance basis verdict reason
-""".split()  # noqa: SIM905
-_FIRST = ("gateway", "mist", "accel", "aead", "budget", "modern", "silicon")
-"""The order of reading. Any other notebook follows these."""
+_COMMENTS = {"errata": "erratum", "remarks": "remark"}
 
 
-def publish(bench: str, notebooks: Sequence[str]) -> None:
+def publish(
+    bench: str, names: Sequence[str], described: Mapping[str, Any], reads: Collection[str]
+) -> None:
+    """Publish the notebooks of these `names`, in order.
+
+    `described` has `studies` and `kinds`, and `reads` the notebooks' inputs, such as `tidy/mist`.
+    """
     folder = project.results_dir(bench)
-    names = [*(n for n in _FIRST if n in notebooks), *(n for n in notebooks if n not in _FIRST)]
-    parts = {name: _read(folder / "parts" / f"{name}.json") for name in names}
-    listings = [folder / "tidy" / name / "runs.json" for name in names]
-    runs = [_with_progress(run) for path in listings if path.exists() for run in _read(path)]
+    for gone in {path.stem for path in folder.glob("parts/*.json")} - set(names):
+        _withdraw(folder, gone, reads)
+    parts = {name: _read(part_path(bench, name)) for name in names}
+    recordings = [
+        recording for name in map(glob.escape, names) for recording in (name, f"{name}@*")
+    ]
+    listings = [
+        path for name in recordings for path in sorted(folder.glob(f"tidy/{name}/runs.json"))
+    ]
+    runs = [_with_progress(run) for path in listings for run in _read(path)]
     claims = [claim for part in parts.values() for claim in part["claims"]]
-    write_csv(pd.DataFrame(claims, columns=_CLAIM_COLUMNS), folder / "claims.csv")
-    for claim in claims:
-        claim["shown"] = interval(claim["ours"], claim["low"], claim["high"])
+    write_csv(pd.DataFrame(claims, columns=CLAIM_COLUMNS), folder / "claims.csv")
+    write_csv(_comments(parts), folder / "errata.csv")
     results = {
         "bench": bench,
         "parts": parts,
         "claims": claims,
         "description": next((run["description"] for run in runs), ""),
         "runs": runs,
+        **described,
     }
     write_paper(results, folder)
     write_site(results, folder)
     for name, part in parts.items():
         if missing := [item["id"] for item in part["items"].values() if "missing" in item]:
             print(f"{name}: bench {bench} has no data for {', '.join(missing)}")
+
+
+def _comments(parts: Mapping[str, Any]) -> pd.DataFrame:
+    """The errors in the papers, and then the remarks on them."""
+    rows = [
+        (kind, study, comment["place"], comment["text"], Provenance.PUBLISHED.value)
+        for listing, kind in _COMMENTS.items()
+        for study, part in parts.items()
+        for comment in part[listing]
+    ]
+    return pd.DataFrame(rows, columns=["kind", "study", "place", "text", "provenance"])
+
+
+def _withdraw(folder: Path, notebook: str, still_read: Collection[str]) -> None:
+    """Remove what a notebook that no longer exists once published, and what it alone read."""
+    for kind in ("figures", "tables"):
+        shutil.rmtree(folder / kind / notebook, ignore_errors=True)
+    _remove_files(folder, notebook, "notebooks/{}.*", "parts/{}.json", "*/notebook-{}.*")
+    for tidy in folder.glob("tidy/*/"):
+        if f"tidy/{tidy.name}" not in still_read:
+            shutil.rmtree(tidy)
+            _remove_files(folder, tidy.name, "*/ingest-{}.*")
+
+
+def _remove_files(folder: Path, name: str, *patterns: str) -> None:
+    for pattern in patterns:
+        for file in folder.glob(pattern.format(glob.escape(name))):
+            file.unlink()
 
 
 def _with_progress(run: dict[str, Any]) -> dict[str, Any]:

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cipherwatt import project
-from cipherwatt.errors import InputError
+from cipherwatt.base import project
+from cipherwatt.base.errors import InputError
 from cipherwatt.runs.store import bench_runs
 
 TOLERANCE = 1e-6
@@ -82,7 +82,8 @@ def _check_runs(bench: str) -> Iterator[Check]:
 
 
 def _check_table(name: str, ours: pd.DataFrame, expected: pd.DataFrame) -> Check:
-    if list(ours) != list(expected) or len(ours) != len(expected):
+    added = ours.columns.difference(expected.columns)
+    if list(ours.columns.drop(added)) != list(expected) or len(ours) != len(expected):
         found, wanted = (f"{len(t)} rows of {', '.join(t.columns)}" for t in (ours, expected))
         return Check(name, False, f"{found}, but expected {wanted}")
     for column in expected.columns.drop(_PROSE, errors="ignore"):
@@ -96,4 +97,6 @@ def _check_table(name: str, ours: pd.DataFrame, expected: pd.DataFrame) -> Check
             row = int(agree.argmin())
             place = f"line {row + 2}, {column}"
             return Check(name, False, f"{place}: {found_column[row]}, not {wanted_column[row]}")
-    return Check(name, True, f"{len(expected)} rows")
+    # A later release may add columns to a table that an earlier one took as expected.
+    unchecked = f"; no expected values for {', '.join(added)}" if len(added) else ""
+    return Check(name, True, f"{len(expected)} rows{unchecked}")

@@ -1,1 +1,1 @@
-"""The run format on disk (`format`, `store`, `writer`), and the loop that records (`campaign`)."""
+"""Runs: what is planned, how it is stored, and the tidy tables that are made from it."""

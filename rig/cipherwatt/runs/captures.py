@@ -6,10 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from cipherwatt.errors import InputError
-from cipherwatt.ingest.tables import Table
+from cipherwatt.base.errors import InputError
 from cipherwatt.readers.captures import Capture, read_capture
 from cipherwatt.runs.format import IMPORTED, Trial
+from cipherwatt.runs.parquet import ParquetTable
 from cipherwatt.runs.store import Run
 
 _BATCH_BYTES = 8 << 20
@@ -18,7 +18,7 @@ _BATCH_BYTES = 8 << 20
 
 class CaptureTables:
     def __init__(self) -> None:
-        self.connections, self.steps = Table(), Table()
+        self.connections, self.steps = ParquetTable(), ParquetTable()
         self._batch: list[tuple[dict[str, Any], int]] = []
         self._content = bytearray()
         self._source = Path()

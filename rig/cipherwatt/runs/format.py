@@ -3,15 +3,17 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import BaseModel, ConfigDict
+
+from cipherwatt.runs.plan import Grid
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 JOURNAL = "journal.jsonl"
 ROWS = "rows.jsonl"
-GRIDS = ("smoke", "standard", "paper")
+GRIDS = get_args(Grid)
 """From the smallest to the largest."""
 IMPORTED = "imported"
 """The grid of the run that holds a bench's imported cells."""

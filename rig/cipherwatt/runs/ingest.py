@@ -4,33 +4,36 @@ import json
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cipherwatt.ingest.captures import CaptureTables
-from cipherwatt.ingest.samples import SampleTable
-from cipherwatt.ingest.tables import Table
+from cipherwatt.analysis.quantities import Quantity, cell_name, observations
 from cipherwatt.readers.siege import parse_siege
-from cipherwatt.runs.format import IMPORTED, Trial
+from cipherwatt.runs.captures import CaptureTables
+from cipherwatt.runs.counts import CountTable
+from cipherwatt.runs.parquet import ParquetTable
+from cipherwatt.runs.samples import SampleTable
 from cipherwatt.runs.store import Run
+from cipherwatt.runs.tables import keyed_trials, read_tidy, trial_rows
 
 _SIEGE = "siege.txt"
 
 
-def ingest(runs: Sequence[Run], folder: Path) -> None:
+def ingest(runs: Sequence[Run], folder: Path, quantities: Sequence[Quantity] = ()) -> None:
     """Write the tables of one study: its recording, and then its imported cells."""
-    for run in runs:
-        run.verify()
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    cells, rows, sieges = Table(), Table(), Table()
-    captures = CaptureTables()
+    cells, rows, sieges = ParquetTable(), ParquetTable(), ParquetTable()
+    captures, counts, names = CaptureTables(), CountTable(), {}
     with SampleTable(folder / "samples.parquet") as samples:
-        for number, (run, trial) in enumerate(analysed_trials(runs)):
-            key = {"trial": number, "run": run.path.name, **trial.cell, "repeat": trial.repeat}
-            energies = samples.add(run, trial, number)
-            cells.append(key | {"took_s": trial.took_s} | trial.values | energies)
-            rows.extend(_spread(key, run.rows(trial)))
+        for run, trial, key in keyed_trials(runs):
+            # Only the run tells a parameter from a value.
+            names[key["trial"]] = cell_name(dict(sorted(trial.cell.items())))
+            energies = samples.add(run, trial, key["trial"])
+            cycles = counts.add(run, trial, key)
+            cells.append(key | {"took_s": trial.took_s} | trial.values | energies | cycles)
+            rows.extend(trial_rows(run, trial, key))
             captures.add(run, trial, key)
             if _SIEGE in trial.attachments:
                 reports = parse_siege(run.attachment(trial, _SIEGE).decode())
@@ -38,26 +41,15 @@ def ingest(runs: Sequence[Run], folder: Path) -> None:
     captures.flush()
     cells.write(folder / "cells.parquet")
     rows.write(folder / "rows.parquet")
+    counts.write(folder / "counts.parquet")
     sieges.write(folder / "siege.parquet")
     captures.connections.write(folder / "connections.parquet")
     captures.steps.write(folder / "steps.parquet")
-    Table(_failures(runs)).write(folder / "failures.parquet")
+    ParquetTable(_failures(runs)).write(folder / "failures.parquet")
     (folder / "runs.json").write_text(json.dumps([_summary(run) for run in runs], indent=1))
-
-
-def analysed_trials(runs: Sequence[Run]) -> Iterator[tuple[Run, Trial]]:
-    """An imported cell takes the place of the recorded one: two sources are never pooled."""
-    imported = [t.cell for run in runs if run.manifest.grid == IMPORTED for t in run.trials()]
-    for run in runs:
-        for trial in run.trials():
-            replaced = any(cell.items() <= trial.cell.items() for cell in imported)
-            if run.manifest.grid == IMPORTED or not replaced:
-                yield run, trial
-
-
-def _spread(key: dict[str, Any], columns: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
-    for values in zip(*columns.values(), strict=True):
-        yield key | dict(zip(columns, values, strict=True))
+    if names and quantities:
+        found = observations(runs[0].manifest.study, quantities, partial(read_tidy, folder), names)
+        found.to_parquet(folder / "observations.parquet")
 
 
 def _failures(runs: Sequence[Run]) -> Iterator[dict[str, Any]]:

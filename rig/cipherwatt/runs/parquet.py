@@ -10,8 +10,8 @@ import pyarrow.parquet as pq
 _BATCH_ROWS = 1000
 
 
-class Table:
-    """Rows may differ in their keys; what a row lacks is null. No rows, no file."""
+class ParquetTable:
+    """Rows on their way to a file. A key that a row lacks is null. No rows, no file."""
 
     def __init__(self, rows: Iterable[Mapping[str, Any]] = ()) -> None:
         self._rows: list[Mapping[str, Any]] = []

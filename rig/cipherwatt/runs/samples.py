@@ -13,9 +13,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from cipherwatt.analysis.energy import WHOLE, Window, integrate
-from cipherwatt.errors import InputError
-from cipherwatt.labels import Provenance
+from cipherwatt.analysis.energy import WHOLE, Energy, Window, integrate
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.labels import Provenance
 from cipherwatt.readers.traces import Chunk, Options, Trace, open_trace
 from cipherwatt.runs.format import IMPORTED, Trial
 from cipherwatt.runs.store import Run
@@ -81,10 +81,9 @@ class SampleTable:
             "window_excess": 1 - energy.duration_s / (last_s - first_s),
             "warnings": " ".join(energy.warnings),
         }
-        if "busy_core_w" in trace.metadata and energy.energy_j is not None:
-            idle_w, busy_core_w = (float(trace.metadata[k]) for k in ("idle_w", "busy_core_w"))
-            cpu_s = (energy.energy_j - idle_w * energy.duration_s) / busy_core_w
-            found |= {"cpu_s": cpu_s, "idle_w": idle_w, "profile": trace.metadata["profile"]}
+        if "busy_core_w" in trace.metadata:
+            found |= {"cpu_s": cpu_time_s(trace, energy), "idle_w": float(trace.metadata["idle_w"])}
+            found["profile"] = trace.metadata["profile"]
         return found
 
     def _store(self, chunk: Chunk, origin_s: float, number: int, labels: dict[str, str]) -> None:
@@ -115,6 +114,20 @@ class SampleTable:
             self._batch, self._rows = [], 0
 
 
+def own_span(trace: Trace, trial: Trial) -> Window:
+    """The test's start and end on the trace's time axis."""
+    if "start_epoch_s" not in trial.values:
+        return WHOLE
+    epoch_s = float(trace.metadata["epoch_s"])
+    return trial.values["start_epoch_s"] - epoch_s, trial.values["end_epoch_s"] - epoch_s
+
+
+def cpu_time_s(trace: Trace, energy: Energy) -> float:
+    """The CPU time that a `cpu` meter's power profile turned into this energy."""
+    idle_w, busy_core_w = (float(trace.metadata[key]) for key in ("idle_w", "busy_core_w"))
+    return ((energy.energy_j or 0) - idle_w * energy.duration_s) / busy_core_w
+
+
 @contextmanager
 def _opened(run: Run, trial: Trial, name: str) -> Iterator[tuple[Trace, Window]]:
     """A trace, and the test's own span on that trace's time axis."""
@@ -129,15 +142,12 @@ def _opened(run: Run, trial: Trial, name: str) -> Iterator[tuple[Trace, Window]]
                 tuple(reading["window"]),
             )
         return
-    trace, window = _parsed_once(open_trace(content)), WHOLE
-    if "start_epoch_s" in trial.values:
-        epoch_s = float(trace.metadata["epoch_s"])
-        window = trial.values["start_epoch_s"] - epoch_s, trial.values["end_epoch_s"] - epoch_s
-    yield trace, window
+    trace = _parsed_once(open_trace(content))
+    yield trace, own_span(trace, trial)
 
 
 def _parsed_once(trace: Trace) -> Trace:
-    """One trial's samples fit in memory, and are gone through twice."""
+    """The trace, held in memory: one trial's samples fit, and are gone through twice."""
     notes: list[str] = []
     chunks = list(trace.read(notes))
 

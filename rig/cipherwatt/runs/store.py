@@ -4,15 +4,15 @@ import gzip
 import hashlib
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from cipherwatt import project
-from cipherwatt.errors import InputError
-from cipherwatt.names import check_name, unknown
+from cipherwatt.base import project
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.names import check_name, unknown
 from cipherwatt.runs.format import (
     FORMAT_VERSION,
     GRIDS,
@@ -101,7 +101,7 @@ def bench_runs(bench: str) -> list[Run]:
     return [Run(manifest.parent) for manifest in own or (shipped if bench == "reference" else [])]
 
 
-def chosen_runs(bench: str, named: Sequence[str] = ()) -> dict[str, list[Run]]:
+def chosen_runs(bench: str, named: str | None = None) -> dict[str, list[Run]]:
     """For each study, the recording to analyse, then its imported cells if it has any.
 
     That recording is the newest finished one on the largest grid, or else the furthest unfinished
@@ -109,18 +109,13 @@ def chosen_runs(bench: str, named: Sequence[str] = ()) -> dict[str, list[Run]]:
     """
     runs = bench_runs(bench)
     known = {name for run in runs for name in _names(run)}
-    for name in set(named) - known:
-        raise InputError(f"bench {bench}: {unknown('run', name, known)}")
+    if named and named not in known:
+        raise InputError(f"bench {bench}: {unknown('run', named, known)}")
 
     def rank(run: Run) -> tuple[bool, bool, int, str]:
         manifest = run.manifest
         when = manifest.finished or manifest.started
-        return (
-            bool(_names(run) & set(named)),
-            bool(manifest.finished),
-            GRIDS.index(manifest.grid),
-            when,
-        )
+        return named in _names(run), bool(manifest.finished), GRIDS.index(manifest.grid), when
 
     recorded = sorted((run for run in runs if run.manifest.grid != IMPORTED), key=rank)
     chosen = {run.manifest.study: [run] for run in recorded}

@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 from cipherwatt.runs.format import JOURNAL, MANIFEST, ROWS, Manifest, Outcome, Trial
 from cipherwatt.runs.store import Run, sha256
 
@@ -41,9 +41,10 @@ class RunWriter(Run):
         line = trial.model_dump_json(exclude_defaults=True) + "\n"
         _append(self.path / JOURNAL, line.encode())
 
-    def finish(self) -> None:
+    def finish(self, **changes: object) -> None:
         data = [self.path / JOURNAL, *sorted(self.path.glob("*.gz"))]
-        self._update(finished=now(), checksums={path.name: sha256(path) for path in data})
+        checksums = {path.name: sha256(path) for path in data}
+        self._update(finished=now(), checksums=checksums, **changes)
 
     def _update(self, **changes: object) -> None:
         self.manifest = self.manifest.model_copy(update=changes)
@@ -67,7 +68,7 @@ class RunWriter(Run):
 
 @contextmanager
 def locked(folder: Path, busy: str, shared: bool = False) -> Iterator[None]:
-    """The kernel drops this lock when its holder dies, so none is ever stale."""
+    """Hold a folder's lock. The kernel drops it when its holder dies, so none is ever stale."""
     folder.mkdir(parents=True, exist_ok=True)
     descriptor = os.open(folder, os.O_RDONLY)
     try:

@@ -1,16 +1,41 @@
-"""One module or subpackage a study: its grid, and how to run one cell. See `base.Study`."""
+"""One folder a study, which registers itself as the `STUDY` of its `__init__.py`.
 
-import importlib
-from typing import cast
+docs/architecture.md says what else the folder holds.
+"""
 
-from cipherwatt.errors import InputError
-from cipherwatt.names import unknown
-from cipherwatt.studies.base import Study
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-NAMES = ("gateway", "budget", "silicon", "mist", "accel", "aead", "modern")
+from cipherwatt.analysis.quantities import Quantity
+from cipherwatt.base.tools import Tool
 
 
-def load_study(name: str) -> Study:
-    if name not in NAMES:
-        raise InputError(unknown("study", name, NAMES))
-    return cast(Study, importlib.import_module(f"{__name__}.{name}"))
+@dataclass(frozen=True)
+class Variant:
+    """A further recording of a study on other targets, with its own runs and tidy tables."""
+
+    stand_in: Mapping[str, Any]
+    quantities: Sequence[Quantity] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    title: str
+    stand_in: Mapping[str, Any]
+    """Its `targets` and `meters` on the bench `local`, as a bench file would give them."""
+    order: float = math.inf
+    """Its place in the paper and the site."""
+    original_hardware: str = "None: our own study"
+    tools: Sequence[Tool] = ()
+    """Beyond those that its targets need."""
+    reads: Sequence[str] = ()
+    """What its analysis uses besides its own tables: `tidy/STUDY`, `published/STUDY`,
+    `platforms` and `radios`."""
+    quantities: Sequence[Quantity] = ()
+    """Its results, for `compare` and the spread notebook."""
+    judged_on_repeats: bool = False
+    """More repeats would narrow the intervals behind its verdicts."""
+    variants: Mapping[str, Variant] = field(default_factory=dict)
+    """The variant `a7` of `gateway` is recorded and read as `gateway@a7`."""

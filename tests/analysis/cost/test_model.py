@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cipherwatt import catalog
-from cipherwatt.analysis.budget import model
-from cipherwatt.analysis.budget.model import SCHEMES, SETUPS, Operation, Traffic
+from cipherwatt.analysis.cost import model
+from cipherwatt.analysis.cost.model import SCHEMES, SETUPS, Operation, Traffic
+from cipherwatt.base import catalog
 
 # One joule a byte to send and two to receive.
 RADIO = catalog.Radio(

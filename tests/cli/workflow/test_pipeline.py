@@ -1,5 +1,6 @@
 """The real workflow, on a project whose bench has recorded the gateway's smoke grid alone."""
 
+import hashlib
 import json
 import shutil
 import sys
@@ -95,9 +96,10 @@ def test_a_changed_notebook_reruns_only_itself_and_the_paper(lab):
 
 def test_the_report_holds_the_paper_the_figures_and_the_tables_offline(lab):
     succeed(lab, "unshare", "-rn", *SNAKEMAKE, "--report", "report.zip", *LAB)
-    held = {name.rpartition("/")[2] for name in zipfile.ZipFile(lab / "report.zip").namelist()}
+    report = zipfile.ZipFile(lab / "report.zip")
+    held = {hashlib.sha256(report.read(name)).digest() for name in report.namelist()}
     exhibits = digests(lab / "results/lab", "figures/*/*.svg", "tables/*/*.csv", "paper.pdf")
-    assert {path.name for path in exhibits} <= held
+    assert set(exhibits.values()) <= held
 
 
 def test_on_slurm_timed_cells_wait_for_every_shard_and_take_the_whole_bench(lab):
@@ -115,8 +117,12 @@ def test_on_slurm_timed_cells_wait_for_every_shard_and_take_the_whole_bench(lab)
     [
         ("all --config bnech=lab", "'bench'"),
         ("all --config bench=lap", "'lab'"),
-        ("all --config bench=../lab", "--config bench: "),
-        ("measure --config bench=lab grid=huge", "'smoke', 'standard' or 'paper'"),
+        ("all --config bench=../lab", "unknown bench '../lab'"),
+        ("measure --config bench=lab grid=smok", "did you mean 'smoke'"),
+        ("all --config study=mits", "did you mean 'mist'"),
+        ("all --config bench=LAB", "did you mean 'lab'"),
+        ("all --config run=gateway-standart", "did you mean 'gateway-standard'"),
+        ("all --config shards=0", "--config shards: "),
         ("measure --config bench=lab study=gatway", "'gateway'"),
         ("measure", "say which bench"),
     ],
@@ -127,3 +133,15 @@ def test_a_bad_setting_gets_a_clear_message(cli, tmp_path, arguments, words):
     assert done.returncode == 2
     assert words in done.stdout
     assert "Traceback" not in done.stdout
+
+
+@pytest.mark.parametrize("origin", ["--config", "--configfile"])
+def test_a_name_that_looks_like_a_number_stays_as_typed(cli, tmp_path, origin):
+    cli("init", "--bare", tmp_path)
+    (tmp_path / "rig/benches/2024_01.yaml").write_text("extends: lab")
+    (tmp_path / "settings.yaml").write_text("bench: 2024_01\nrun: 007\nstudy: aead\n")
+    typed = (
+        ["bench=2024_01", "run=007", "study=aead"] if origin == "--config" else ["settings.yaml"]
+    )
+    planned = succeed(tmp_path, *SNAKEMAKE, "measure", "--dry-run", "-p", origin, *typed)
+    assert "record aead --bench 2024_01 --grid standard --run 007" in planned

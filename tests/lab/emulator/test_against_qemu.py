@@ -4,12 +4,12 @@ import subprocess
 
 import pytest
 
-from cipherwatt.emulator import Machine
-from cipherwatt.firmware import build
-from cipherwatt.labels import Provenance
-from cipherwatt.targets.device import Device
-from cipherwatt.targets.emulator import Emulator
-from cipherwatt.targets.native import ProcessLink
+from cipherwatt.base.labels import Provenance
+from cipherwatt.lab.emulator import Machine
+from cipherwatt.lab.firmware import build
+from cipherwatt.lab.targets.device import Device
+from cipherwatt.lab.targets.emulator import Emulator
+from cipherwatt.lab.targets.native import ProcessLink
 from support.assembly import M0, M4
 
 TICKS_PER_INSTRUCTION = 2**10 / 40

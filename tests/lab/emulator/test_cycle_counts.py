@@ -2,8 +2,8 @@
 
 import pytest
 
-from cipherwatt.emulator import Flash
-from cipherwatt.emulator import machine as machine_module
+from cipherwatt.lab.emulator import Flash
+from cipherwatt.lab.emulator import machine as machine_module
 from support.assembly import M0, M4, assembled, called
 
 RETURN_CYCLES = {M0: 2, M4: 3}

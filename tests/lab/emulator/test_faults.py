@@ -1,6 +1,6 @@
 import pytest
 
-from cipherwatt.emulator import FaultError, Machine
+from cipherwatt.lab.emulator import FaultError, Machine
 from support.assembly import M0, M4, assembled, called
 
 UNALIGNED = "ldr r0, =0x20000001; ldr r1, [r0]"

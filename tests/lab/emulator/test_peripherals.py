@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cipherwatt.errors import TrialError
-from cipherwatt.targets.emulator import Emulator
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.targets.emulator import Emulator
 from support.assembly import M0, M4, assembled, called
 
 SEND = "ldr r0, =0x50000000; ldr r1, =0x64636261; push {r1}; mov r1, sp; str r1, [r0]; pop {r1}"

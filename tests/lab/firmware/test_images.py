@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cipherwatt.errors import InputError
-from cipherwatt.firmware import build, export, images, mbedtls, mbedtls_source
-from cipherwatt.targets.board import tools
+from cipherwatt.base.errors import InputError
+from cipherwatt.lab.firmware import build, export, images, mbedtls_source
+from cipherwatt.lab.targets.board import tools
 
 
 @pytest.fixture
@@ -132,24 +132,3 @@ def test_only_reference_refuses_another_compiler():
     assert "14.2.1" in tools("local", newer)["m0 compiler"]
     with pytest.raises(InputError, match=r"this is .* 14\.2\.1"):
         tools("reference", newer)
-
-
-@pytest.mark.parametrize(("content", "cause"), [(b"forged", "has the SHA-256"), (None, "No such")])
-def test_mbedtls_is_refused_unless_it_has_the_pinned_hash(tmp_path, monkeypatch, content, cause):
-    archive = tmp_path / "given.tar.bz2"
-    if content:
-        archive.write_bytes(content)
-    monkeypatch.setenv("CIPHERWATT_CACHE", str(tmp_path))
-    monkeypatch.setenv("CIPHERWATT_MBEDTLS", str(archive))
-    with pytest.raises(InputError, match=cause):
-        mbedtls_source()
-    assert not (tmp_path / "firmware" / f"mbedtls-{mbedtls.CURRENT.version}").exists()
-
-
-def test_without_any_download_the_user_is_told_what_to_fetch(tmp_path, monkeypatch):
-    monkeypatch.setenv("CIPHERWATT_CACHE", str(tmp_path))
-    monkeypatch.delenv("CIPHERWATT_MBEDTLS", raising=False)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    absent = dataclasses.replace(mbedtls.CURRENT, url=(tmp_path / "absent").as_uri())
-    with pytest.raises(InputError, match=r"GitHub: .*Debian: .*set \$CIPHERWATT_MBEDTLS"):
-        mbedtls_source(absent)

@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from elftools.elf.elffile import ELFFile
 
-from cipherwatt.firmware import build
-from cipherwatt.studies.budget.operations import OPERATIONS
-from cipherwatt.targets.emulator import Emulator
+from cipherwatt.lab.examples import VARIED
+from cipherwatt.lab.firmware import build
+from cipherwatt.lab.targets.emulator import Emulator
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def device():
 
 
 def cost(device, name):
-    device.prepare(name, *OPERATIONS[name].draw(Random(1)).arguments)
+    device.prepare(name, *VARIED[name](Random(1)).arguments)
     return device.run()
 
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cipherwatt.errors import TrialError
-from cipherwatt.firmware import build
-from cipherwatt.targets.device import frame
-from cipherwatt.targets.native import Native
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.firmware import build
+from cipherwatt.lab.targets.device import frame
+from cipherwatt.lab.targets.native import Native
 
 
 @pytest.fixture(scope="module")

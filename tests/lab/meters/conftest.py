@@ -3,12 +3,12 @@ import threading
 import pytest
 import yaml
 
-from cipherwatt.bench import load_bench
-from cipherwatt.meters import access, remote
-from cipherwatt.meters.clock import Clock
-from cipherwatt.meters.service import Service
-from cipherwatt.meters.windows import Windows
-from cipherwatt.rig import Rig
+from cipherwatt.lab.meters import access, remote
+from cipherwatt.lab.meters.clock import Clock
+from cipherwatt.lab.meters.service import Service
+from cipherwatt.lab.meters.windows import Windows
+from cipherwatt.lab.rig import Rig
+from cipherwatt.studies.across.recording import load_bench
 from support.ina_chip import Bus, Ina219, steady
 
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from cipherwatt.analysis.energy import integrate
-from cipherwatt.errors import InputError, TrialError
+from cipherwatt.base.errors import InputError, TrialError
 from cipherwatt.readers.traces import open_trace
 from support.meter_samples import parse
 

@@ -13,10 +13,10 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
-from cipherwatt.meters.bundle import MODULES, PACKAGE
+from cipherwatt.lab.meters.bundle import MODULES, PACKAGE
 from support.meter_samples import parse
 
-HOST = Path(__file__).parents[1] / "support" / "meter_host.py"
+HOST = Path(__file__).parents[2] / "support" / "meter_host.py"
 SHUNT = {"chip": "ina219", "shunt_ohms": 0.1, "max_current_a": 1}
 BODY = json.dumps({"bus": 1, "sensors": {"board": SHUNT}}).encode()
 

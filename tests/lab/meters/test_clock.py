@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cipherwatt.meters.clock import Clock, Exchange, estimate_offset
+from cipherwatt.lab.meters.clock import Clock, RoundTrip, estimate_offset
 
 delays = st.floats(0, 0.5)
 
@@ -12,7 +12,7 @@ delays = st.floats(0, 0.5)
 @given(st.floats(-2e9, 2e9), st.lists(st.tuples(delays, delays), min_size=1))
 def test_the_true_offset_lies_within_the_uncertainty(ahead_s, trips):
     offset = estimate_offset(
-        Exchange(sent_s, sent_s + there_s + ahead_s, sent_s + there_s + back_s)
+        RoundTrip(sent_s, sent_s + there_s + ahead_s, sent_s + there_s + back_s)
         for sent_s, (there_s, back_s) in enumerate(trips)
     )
     assert abs(offset.ahead_s - ahead_s) <= offset.uncertainty_s + 1e-6

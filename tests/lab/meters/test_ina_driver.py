@@ -5,10 +5,10 @@ import io
 import numpy as np
 import pytest
 
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.meters import ina_driver, sampling
-from cipherwatt.meters.check import judge
-from cipherwatt.meters.ina_driver import Settings, Shunt, open_sensors
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.lab.meters import ina_driver, sampling
+from cipherwatt.lab.meters.check import judge
+from cipherwatt.lab.meters.ina_driver import Settings, Shunt, open_sensors
 from support.ina_chip import Bus, Ina219, Ina226, VirtualTime, bursts, sine, steady
 from support.meter_samples import parse
 

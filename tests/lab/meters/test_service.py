@@ -11,12 +11,12 @@ from pathlib import Path
 
 import pytest
 
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.meters import access, remote
-from cipherwatt.meters.clock import Clock
-from cipherwatt.meters.ina_driver import Settings, Shunt
-from cipherwatt.meters.service import Handler, Service
-from cipherwatt.meters.windows import Windows
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.lab.meters import access, remote
+from cipherwatt.lab.meters.clock import Clock
+from cipherwatt.lab.meters.ina_driver import Settings, Shunt
+from cipherwatt.lab.meters.service import Handler, Service
+from cipherwatt.lab.meters.windows import Windows
 from support.ina_chip import VirtualTime
 from support.meter_samples import parse
 

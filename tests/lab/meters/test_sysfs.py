@@ -6,9 +6,9 @@ import time
 import numpy as np
 import pytest
 
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.meters import hwmon, rapl, sysfs
-from cipherwatt.meters.check import check
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.lab.meters import hwmon, rapl, sysfs
+from cipherwatt.lab.meters.check import check
 from support.meter_samples import parse
 
 WRAP = 262_143_328_850

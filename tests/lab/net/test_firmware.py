@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import pytest
 
-from cipherwatt.analysis.mist.keys import LEVELS, matched_group
-from cipherwatt.emulator.network import Network
-from cipherwatt.errors import TrialError
-from cipherwatt.studies.identities import identity
-from cipherwatt.studies.payloads import json_payload
-from cipherwatt.studies.tls import Address, Gateway, Node, Tls, exchange
-from cipherwatt.targets.emulator import Emulator
-from cipherwatt.targets.native import Native
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.emulator.network import Network
+from cipherwatt.lab.net.identities import identity
+from cipherwatt.lab.net.payloads import json_payload
+from cipherwatt.lab.net.tls import Address, Gateway, Tls, TlsNode, exchange
+from cipherwatt.lab.targets.emulator import Emulator
+from cipherwatt.lab.targets.native import Native
+from cipherwatt.studies.mist.keys import LEVELS, matched_group
 from support.tls import LoopbackHost, free_port, scripted_server
 
 DOCUMENT = json_payload(8192, seed=1)
@@ -41,7 +41,7 @@ def device(request):
 
 @pytest.fixture
 def node(native):
-    return Node(native)
+    return TlsNode(native)
 
 
 @pytest.fixture(scope="module")
@@ -143,7 +143,7 @@ def test_a_response_that_is_not_whole_fails(node, response, error):
 
 
 def test_a_peer_that_hangs_is_a_timeout(device):
-    node = Node(device, timeout_s=0.2)
+    node = TlsNode(device, timeout_s=0.2)
     with scripted_server(lambda peer: peer.makefile("rb").read()) as address:
         node.aim(P256, Address(*address), "/")
         with pytest.raises(TrialError, match="MBEDTLS_ERR_SSL_TIMEOUT"):
@@ -151,7 +151,7 @@ def test_a_peer_that_hangs_is_a_timeout(device):
 
 
 def test_a_peer_that_disappears_is_an_early_end(device):
-    node = Node(device)
+    node = TlsNode(device)
     with scripted_server(lambda peer: peer.recv(4096)) as address:
         node.aim(P256, Address(*address), "/")
         with pytest.raises(TrialError, match="MBEDTLS_ERR_SSL_CONN_EOF"):
@@ -159,14 +159,14 @@ def test_a_peer_that_disappears_is_an_early_end(device):
 
 
 def test_a_closed_port_fails_to_connect(device):
-    node = Node(device)
+    node = TlsNode(device)
     node.aim(P256, Address("127.0.0.1", free_port()), "/")
     with pytest.raises(TrialError, match="MBEDTLS_ERR_NET_CONNECT_FAILED"):
         node.fetch(1)
 
 
 def test_a_server_without_a_client_times_out(device):
-    node = Node(device, timeout_s=0.1)
+    node = TlsNode(device, timeout_s=0.1)
     assert node.offer(None, free_port(), "/", b"").host == "127.0.0.1"
     with pytest.raises(TrialError, match="MBEDTLS_ERR_SSL_TIMEOUT"):
         node.serve(1)
@@ -180,7 +180,7 @@ def test_a_damaged_key_is_refused_by_name(node):
 
 def test_waiting_costs_an_emulated_device_no_cycles(emulated):
     def cycles_of_a_timeout(timeout_s):
-        node = Node(emulated, timeout_s)
+        node = TlsNode(emulated, timeout_s)
         node.offer(None, free_port(), "/", b"")
         with pytest.raises(TrialError):
             node.serve(1)

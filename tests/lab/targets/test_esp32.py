@@ -5,14 +5,15 @@ import sys
 
 import pytest
 
-from cipherwatt.bench import load_bench
-from cipherwatt.errors import InputError
-from cipherwatt.firmware import Image, build, esp32
-from cipherwatt.labels import Provenance
-from cipherwatt.studies import accel
-from cipherwatt.targets.device import frame
-from cipherwatt.targets.esp32 import Esp32, Settings, WifiDevice, check_boards
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.labels import Provenance
+from cipherwatt.lab.firmware import Image, build, esp32
+from cipherwatt.lab.firmware.export import export_esp32
+from cipherwatt.lab.targets.device import frame
+from cipherwatt.lab.targets.esp32 import Esp32, Settings, WifiDevice, check_boards
+from cipherwatt.studies.across.recording import load_bench
 from support.pty_board import PtyBoard
+from support.studies import plan
 
 TOOLS = """\
 import json, os, pathlib, shutil, sys
@@ -83,9 +84,9 @@ def test_each_configuration_has_a_folder_of_its_own(calls):
 
 
 def test_the_credentials_reach_no_build(calls, tmp_path, monkeypatch):
-    esp32.export(tmp_path / "out")
+    export_esp32(tmp_path / "out")
     manifest = (tmp_path / "out" / "manifest.json").read_text()
-    assert [image["app"] for image in json.loads(manifest)["images"]] == list(esp32.APPS)
+    assert [image["app"] for image in json.loads(manifest)["images"]] == ["accel", "budget", "tls"]
     assert "horse" not in manifest + json.dumps(calls())
     before = esp32.build("tls").binary
     monkeypatch.setenv(esp32.WIFI_PASSWORD, "another")
@@ -148,5 +149,5 @@ def test_a_bad_set_up_is_explained(calls, monkeypatch, variable, value, complain
 
 
 def test_the_example_bench_has_the_thesis_four_configurations_of_everything():
-    cells = accel.plan("paper", load_bench("esp32-gateway"))
+    cells = plan("accel", "paper", load_bench("esp32-gateway"))
     assert len(cells) == 4 * len({cell.params["algorithm"] for cell in cells}) == 32

@@ -3,14 +3,13 @@ import json
 
 import pytest
 
-from cipherwatt.bench import load_bench
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.firmware import build
-from cipherwatt.runs.campaign import find_campaign
-from cipherwatt.studies import budget
-from cipherwatt.targets.device import frame
-from cipherwatt.targets.emulator import Emulator
-from cipherwatt.targets.serial import SerialBoard, Settings
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.lab.firmware import build
+from cipherwatt.lab.targets.device import frame
+from cipherwatt.lab.targets.emulator import Emulator
+from cipherwatt.lab.targets.serial import SerialBoard, Settings
+from cipherwatt.studies.across.recording import find_campaign, load_bench
+from cipherwatt.studies.budget import design as budget
 from support.pty_board import PtyBoard
 
 

@@ -7,11 +7,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from cipherwatt.bench import load_bench
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.rig import Rig
-from cipherwatt.targets import _ssh_link, ssh
-from cipherwatt.targets.host import Host, finish, read_until, run
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets import _ssh_link, ssh
+from cipherwatt.lab.targets.host import Host, finish, read_until, run
+from cipherwatt.studies.across.recording import load_bench
 from support.ssh_boards import TARGETS, needs_sshd, wait_until, write_bench
 
 pytestmark = needs_sshd

@@ -18,4 +18,4 @@ def read(tmp_path):
 @pytest.fixture(scope="session")
 def recorded():
     """OpenSSL's s_client and s_server, captured by dumpcap on a loopback with a 1500-byte MTU."""
-    return Path(__file__).parents[1] / "fixtures" / "captures"
+    return Path(__file__).parents[2] / "fixtures" / "captures"

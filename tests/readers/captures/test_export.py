@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 
 CLIENT, SERVER = "192.0.2.1", "192.0.2.2"
 TITLES = ["No.", "Time", "Source", "Destination", "Protocol", "Length", "Info"]

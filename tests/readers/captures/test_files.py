@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 from cipherwatt.readers.captures import container, read_capture
 from support import wire
 

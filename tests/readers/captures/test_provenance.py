@@ -1,6 +1,6 @@
 import pytest
 
-from cipherwatt.project import SOURCE
+from cipherwatt.base.project import SOURCE
 
 
 @pytest.mark.parametrize(("study", "label"), [("gateway", "measured"), ("mist", "emulated")])

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pyjls
 import pytest
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 from support.traces import energy
 
 START = datetime(2024, 5, 1, 12)

@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces.lines import LineReader
 from support.traces import csv, energy
 

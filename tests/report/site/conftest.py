@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cipherwatt.project import SOURCE
+from cipherwatt.base.project import SOURCE
 
 HOSTILE = '<script>document.title="taken"</script> #panic("taken") $x$ *bold* =1+1'
 

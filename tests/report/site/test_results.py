@@ -11,8 +11,14 @@ from urllib.parse import unquote, urlsplit
 import pandas as pd
 import pytest
 
-from cipherwatt.project import PUBLISHED
-from cipherwatt.report.text import write_csv
+from cipherwatt.analysis import claims
+from cipherwatt.analysis.stats import Estimate
+from cipherwatt.base.labels import Basis
+from cipherwatt.base.project import PUBLISHED
+from cipherwatt.report.csv_files import write_csv
+from cipherwatt.report.publish import publish
+from cipherwatt.report.scorecard import claim_row
+from cipherwatt.studies.across.recording import described
 
 
 def browse(page, scratch, script=""):
@@ -52,8 +58,8 @@ def test_the_scorecard_filters_by_study_and_verdict(lab, tmp_path):
         lab / "index.html", tmp_path, choose + "filters.dispatchEvent(new Event('change'))"
     )
     shown = re.findall(r'<tr data-study[^>]*data-basis="[a-z-]+">\s*<td><a[^>]*>(\w+)', dom)
-    claims = pd.read_csv(lab / "claims.csv")
-    assert shown == list(claims.query("study == 'budget' and verdict == 'differs'").id) != []
+    judged = pd.read_csv(lab / "claims.csv")
+    assert shown == list(judged.query("study == 'budget' and verdict == 'differs'").id) != []
 
 
 def test_every_link_of_the_front_page_stays_in_its_folder(lab):
@@ -81,12 +87,54 @@ def test_text_that_looks_like_a_formula_stays_text_in_a_csv(tmp_path):
 
 def test_imported_cells_reach_the_figures_as_measured(lab):
     numbers = pd.read_csv(lab / "figures" / "gateway" / "fig20.csv").set_index("security")
-    assert dict(numbers.value) == pytest.approx({"rsa": 0.04, "ecdsa": 0.03})
-    assert set(numbers.provenance) == {"measured"}
+    ours = numbers.query("platform != 'published'")
+    assert dict(ours.value) == pytest.approx({"rsa": 0.04, "ecdsa": 0.03})
+    assert set(ours.provenance) == {"measured"}
 
 
 def test_every_row_of_the_inventory_is_built_or_said_to_be_missing(lab):
     for study, name in pd.read_csv(PUBLISHED / "inventory.csv")[["study", "id"]].to_numpy():
         item = json.loads((lab / "parts" / f"{study}.json").read_text())["items"][name]
-        assert "missing" in item or "provenance" in pd.read_csv(lab / item["numbers"])
-    assert len(pd.read_csv(lab / "claims.csv")) == 45
+        assert ("missing" in item) != (lab / f"{item['kind']}s/{study}/{name}.csv").exists()
+    stated = pd.concat(map(pd.read_csv, PUBLISHED.glob("*/claims.csv")))
+    assert sorted(pd.read_csv(lab / "claims.csv").id) == sorted(stated.id)
+
+
+def test_every_claim_names_a_figure_or_table_of_its_study(lab):
+    for claim in pd.read_csv(lab / "claims.csv").itertuples():
+        items = json.loads((lab / "parts" / f"{claim.study}.json").read_text())["items"]
+        assert claim.exhibit in {*items, "claim-ratios"}, claim.id
+
+
+def test_errata_and_remarks_stand_apart(lab):
+    comments = pd.read_csv(lab / "errata.csv")
+    page = unescape((lab / "index.html").read_text())
+    for kind, section in (("erratum", "errata"), ("remark", "remarks")):
+        listed = re.search(f'<section id="{section}">(.*?)</section>', page, re.DOTALL)[1]
+        assert [text in listed for text in comments.text] == list(comments.kind == kind)
+    assert "erratum" in set(comments.kind)
+
+
+def test_the_paper_and_the_page_show_another_platform_beside_a_verdict(lab, tmp_path, monkeypatch):
+    def judged(platform, value):
+        ratio = claims.Comparison("a/b", Estimate.exact(value).widened(0.1), claims.above())
+        return claims.on(platform, claims.judge("G1", [ratio], "modelled", Basis.STAND_IN))
+
+    near = claims.assuming_equal_power(claims.partly_needs_hardware(judged("near", 2), "a radio"))
+    claim = claims.nearest(near, judged("far", 0.5))
+    copy = shutil.copytree(lab.parents[1], tmp_path / "project") / "results" / "lab"
+    part = json.loads((copy / "parts/gateway.json").read_text())
+    part["claims"][0] = claim_row("gateway", part["claims"][0], claim)
+    (copy / "parts/gateway.json").write_text(json.dumps(part))
+    monkeypatch.setenv("CIPHERWATT_PROJECT", str(copy.parents[1]))
+    publish("lab", sorted(path.stem for path in copy.glob("parts/*.json")), described(), reads=())
+
+    row = pd.read_csv(copy / "claims.csv", index_col="id").loc["G1"]
+    assert (row.platform, row.verdict, row.ours) == ("near", "holds", 2)
+    paper = subprocess.check_output(["pdftotext", "-layout", copy / "paper.pdf", "-"], text=True)
+    assert re.search(r"near +a/b +above 1 +2 \[1.82, 2.2\] +holds", paper)
+    assert re.search(r"far +a/b +above 1 +0.5 \[0.455, 0.55\] +differs", paper)
+    assert "A dagger marks" in paper
+    page = " ".join(re.sub("<[^>]*>", "", (copy / "index.html").read_text()).split())
+    assert "on far: differs a/b is 0.5 [0.455, 0.55] (modelled, allowance)" in page
+    assert "holds Needs hardware: a radio Assumes equal power near" in page

@@ -3,11 +3,12 @@
 import pandas as pd
 import pytest
 
-from cipherwatt import project
-from cipherwatt.analysis.accel import findings, tables, times
-from cipherwatt.analysis.accel.claims import judge_accel
 from cipherwatt.analysis.stats import select
-from cipherwatt.labels import Basis
+from cipherwatt.base import project
+from cipherwatt.base.labels import Basis
+from cipherwatt.runs.tables import Tables
+from cipherwatt.studies.accel import findings, tables, times
+from cipherwatt.studies.accel.claims import judge_accel
 
 SIZES = range(16, 257, 16)
 ON_ESP32 = ["A1", "A2", "A3", "A4", "A8", "A9", "A10"]
@@ -83,6 +84,30 @@ def test_an_emulated_verdict_allows_for_the_cycle_models_error(errors, verdict):
     assert verdicts(*recording("cortex-m4", "emulated", [25], 1), errors=errors)["A7"] == verdict
 
 
+def emulator_and_host():
+    cells, rows = recording("cortex-m4", "emulated", [25], 1)
+    host_cells, host_rows = recording("host", "measured", [1000], 2, blocks=lambda size: size / 64)
+    host_cells["trial"] += cells["trial"].max() + 1
+    return pd.concat([cells, host_cells]), pd.concat([rows, host_rows])
+
+
+def test_the_nearest_device_decides_and_names_what_it_cannot_show():
+    cells, rows = emulator_and_host()
+    found = points_of(cells, rows), times.first_calls(cells), {"cortex-m4": 0.1}, Basis.STAND_IN
+    judged = {judgement.id: judgement for judgement in judge_accel(*found)}
+    assert (judged["A5"].platform, judged["A5"].verdict) == ("emulated cortex-m4", "holds")
+    assert [other.verdict for other in judged["A5"].beside] == ["differs"]
+    assert judged["A11"].hardware_part.startswith("AES")
+
+
+def test_the_text_says_how_many_samples_a_point_has():
+    cells, rows = emulator_and_host()
+    captured = pd.DataFrame({"trial": cells["trial"], "connection": 0, "duration_s": 0.3})
+    said = findings.grid(times.samples(cells, rows, captured))
+    assert "500 samples a point, we have 1 emulated and 2 measured." in said
+    assert findings.grid(times.samples(*3 * [pd.DataFrame()])) is None
+
+
 def test_a_hash_without_steps_differs():
     smooth = recording("esp32", "measured", [240], 2, blocks=lambda size: size / 64)
     assert verdicts(*smooth)["A5"] == "differs"
@@ -128,11 +153,11 @@ def test_the_error_widens_all_of_a_ratio_between_keys_but_only_a_first_calls_sur
     assert ours["A11"].high == pytest.approx(1 + 0.6 * 1.2)
 
 
-def test_our_gain_stands_beside_the_thesis_recomputed():
+def test_our_gain_stands_beside_the_one_that_the_thesis_prints():
     rates = times.throughputs(points_of(*recording("esp32", "measured", [160], 2)))
     gains = tables.gains(rates, published("tables5-1_to_5-8"))
     hashing = select(gains, operation="hash", clock_mhz=160).set_index("provenance")["value"]
-    assert hashing.to_dict() == pytest.approx({"published": 165.2, "measured": 170}, abs=0.05)
+    assert hashing.to_dict() == pytest.approx({"published": 165.2, "measured": 170})
 
 
 def test_a_gain_on_two_platforms_is_one_sentence():
@@ -153,5 +178,5 @@ def test_without_a_run_there_is_no_gain_to_state():
 
 
 def test_the_erratum_has_the_arithmetic():
-    errata = findings.errata(published("tables5-1_to_5-8"), published("table6-1"))
+    errata = findings.errata(Tables("lab", "accel"))
     assert "0.6665 s / 0.0248 s = 27," in errata["Section 6.4"]

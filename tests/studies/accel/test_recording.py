@@ -4,18 +4,19 @@ import subprocess
 
 import pytest
 
-from cipherwatt.bench import load_bench
-from cipherwatt.errors import TrialError
-from cipherwatt.firmware import build
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.firmware import build
+from cipherwatt.lab.net.tls import TlsNode
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.native import Native
 from cipherwatt.readers.captures import read_capture
-from cipherwatt.rig import Rig
-from cipherwatt.studies import accel
 from cipherwatt.studies.accel.influxdb import influxdb
 from cipherwatt.studies.accel.posts import time_posts
+from cipherwatt.studies.accel.record import Recorder
 from cipherwatt.studies.accel.sweeps import known_answers, message, sweep
 from cipherwatt.studies.accel.timing import time_sweep
-from cipherwatt.studies.tls import Node
-from cipherwatt.targets.native import Native
+from cipherwatt.studies.across.recording import load_bench
+from support.studies import plan
 
 TARGETS = {"m4": {"kind": "emulator", "core": "cortex-m4"}, "native": {"kind": "native"}}
 PLAIN = {"ACCEL_AES": 0, "ACCEL_MPI": 0, "ACCEL_SHA": 0}
@@ -28,10 +29,11 @@ def lab(project, role):
 
 
 def outcomes(bench, *algorithms):
-    with Rig(bench, "accel") as rig, accel.session(rig) as session:
+    with Rig(bench, "accel") as rig:
+        session = Recorder(rig)
         return {
             (cell.params["algorithm"], cell.params["accelerated"]): session.run(cell, 0)
-            for cell in accel.plan("smoke", bench)
+            for cell in plan("accel", "smoke", bench)
             if cell.params["algorithm"] in algorithms
         }
 
@@ -58,7 +60,7 @@ def test_the_messages_are_those_of_newlibs_rand(cli, tmp_path):
 
 
 def test_the_paper_grid_has_the_thesis_sizes_and_samples(project):
-    cells = {c.params["algorithm"]: c for c in accel.plan("paper", lab(project, "native"))}
+    cells = {c.params["algorithm"]: c for c in plan("accel", "paper", lab(project, "native"))}
     points = {"aes-128-cbc": 100, "sha-256": 100, "rsa-1024": 7, "rsa-2048": 15, "modexp": 100}
     assert {name: len(cells[name].sizes) for name in points} == points
     assert {cells[name].repeats * cells[name].samples for name in points} == {500}
@@ -98,14 +100,13 @@ def test_only_the_accelerated_image_has_aes_instructions(on):
 
 def test_a_switch_without_effect_fails_the_cell(project):
     bench = lab(project, "native")
-    cell = next(c for c in accel.plan("smoke", bench) if c.params["algorithm"] == "sha-256")
+    cell = next(c for c in plan("accel", "smoke", bench) if c.params["algorithm"] == "sha-256")
     cell = dataclasses.replace(cell, params={**cell.params, "accelerated": True})
     with (
         Rig(bench, "accel") as rig,
-        accel.session(rig) as session,
         pytest.raises(TrialError, match="sha acceleration has no effect on native"),
     ):
-        session.run(cell, 0)
+        Recorder(rig).run(cell, 0)
 
 
 @pytest.mark.parametrize("algorithm", ["aes-128-cbc", "sha-256", "rsa-1024"])
@@ -114,7 +115,7 @@ def test_a_wrong_output_fails_the_sweep(algorithm):
     other = dataclasses.replace(wanted, setup=[*wanted.setup, ("message", b"x" * 16)])
     with (
         Native().boot("accel", defines=PLAIN) as device,
-        pytest.raises(TrialError, match="wrong answer at size 16"),
+        pytest.raises(TrialError, match="wrong answer for size 16"),
     ):
         time_sweep(device, known_answers(algorithm), other, samples=1, seed=0)
 
@@ -130,4 +131,4 @@ def test_a_point_that_is_not_stored_fails_the_cell(point, complaint):
         Native().boot("tls", defines=PLAIN | {"ACCEL_MPI": 1}) as device,
         pytest.raises(TrialError, match=complaint),
     ):
-        time_posts(Node(device), database, 2, point)
+        time_posts(TlsNode(device), database, 2, point)

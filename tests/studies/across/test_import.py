@@ -1,11 +1,11 @@
 import pandas as pd
 import pytest
 
-from cipherwatt.analysis.gateway import frames, loads
-from cipherwatt.ingest import ingest
-from cipherwatt.project import SOURCE
+from cipherwatt.base.project import SOURCE
 from cipherwatt.readers.captures import read_capture
+from cipherwatt.runs.ingest import ingest
 from cipherwatt.runs.store import Run, chosen_runs
+from cipherwatt.studies.gateway import frames, loads
 
 CELL = "server=nginx,security=rsa,gzip=false,payload_bytes=512,clients=32"
 

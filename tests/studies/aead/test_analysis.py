@@ -3,40 +3,15 @@
 import pandas as pd
 import pytest
 
-from cipherwatt import project
-from cipherwatt.analysis.aead import CHACHA, findings, numbers
-from cipherwatt.analysis.aead.claims import judge_aead
 from cipherwatt.analysis.stats import select
-from cipherwatt.labels import Basis
+from cipherwatt.base.labels import Basis
+from cipherwatt.studies.aead import analysis as numbers
+from cipherwatt.studies.aead import findings
+from cipherwatt.studies.aead.claims import judge_aead
+from cipherwatt.studies.aead.design import CHACHA
+from support.aead import published, replay
 
 NOTHING = pd.DataFrame()
-KEY = ["cipher", "key_bits", "accelerated"]
-
-
-def published(name):
-    return pd.read_csv(project.PUBLISHED / "aead" / f"{name}.csv").assign(provenance="published")
-
-
-def replay(encrypt, decrypt, battery):
-    """Two trials of 20 runs for each cipher, each with a first call that takes a second."""
-    rates = published(encrypt).merge(published(decrypt), on=[*KEY, "packet_mib"])
-    drains = published(battery).set_index(KEY)["battery_drain_mah"]
-    cells, rows = [], []
-    for key, sizes in list(rates.groupby(KEY)) * 2:
-        path = "native" if key[2] or key[0] == CHACHA else "portable"
-        trial = dict(zip(KEY, key, strict=True), trial=len(cells), path=path, runs=20)
-        cells.append(trial | {"code_path": "C++", "battery_drain_mah": drains[key] / 5})
-        calls = [(1, True, 1, 1)] + [
-            (s.packet_mib, False, s.throughput_mib_per_s_x, s.throughput_mib_per_s_y)
-            for s in sizes.itertuples()
-        ]
-        rows += [
-            trial
-            | {"packet_bytes": mib << 20, "first_call": first}
-            | {"encrypt_ns": 1e9 * mib / there, "decrypt_ns": 1e9 * mib / back}
-            for mib, first, there, back in calls
-        ]
-    return pd.DataFrame(cells), pd.DataFrame(rows)
 
 
 @pytest.fixture(scope="module")
@@ -118,6 +93,7 @@ def test_only_modelled_joules_name_a_power_profile(armv7, label, named):
 
 def test_only_modelled_joules_follow_the_idle_power(armv7):
     cells = armv7[0][:2].assign(device_energy_j=3.0, duration_s=2.0, device_idle_w=[1.0, None])
+    cells["device_provenance"] = ["modelled", "measured"]
     assert list(numbers.drains(cells, idle_w=0)["energy_j"]) == [5, 15]
 
 

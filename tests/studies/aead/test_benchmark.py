@@ -4,13 +4,14 @@ import subprocess
 import pytest
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM, ChaCha20Poly1305
 
-from cipherwatt.errors import InputError
-from cipherwatt.firmware import aead
-from cipherwatt.studies.aead import plan
+from cipherwatt.base.errors import InputError
+from cipherwatt.studies.aead import benchmark as aead
+from cipherwatt.studies.aead.design import CHACHA
+from support.studies import plan
 
 EMULATORS = {"host": [], "armv7": ["qemu-arm"], "armv8": ["qemu-aarch64"]}
 VARIANTS = [
-    (c.params["cipher"], c.params["key_bits"], c.params["path"]) for c in plan("smoke", None)
+    (c.params["cipher"], c.params["key_bits"], c.params["path"]) for c in plan("aead", "smoke")
 ]
 
 
@@ -58,6 +59,18 @@ def test_tags_agree_with_openssl(ask, cipher, bits, peer, associated):
     assert ask(cipher, bits, "native")["tag"] == sealed[-16:].hex()
 
 
+@pytest.mark.parametrize("cipher", ["speck128", "lea", CHACHA])
+def test_the_library_itself_says_that_neon_is_on_and_off_on_armv7(cipher):
+    answers = [asker("armv7")(cipher, 256, path) for path in ("native", "portable")]
+    assert [(a["code_path"], a["fault"]) for a in answers] == [("NEON", ""), ("C++", "")]
+
+
+def test_vector_code_is_never_passed_off_as_portable():
+    done = runner("armv8")(CHACHA, 256, "portable")
+    assert (done.returncode, done.stdout) == (2, b"")
+    assert b"no portable path" in done.stderr
+
+
 def test_a_path_with_a_wrong_answer_is_not_timed(ask):
     answer = ask("speck128", 128, "native", 1, 1, 64)
     if (answer["cryptopp"], answer["code_path"]) != (870, "SSSE3"):
@@ -80,6 +93,8 @@ def test_a_first_call_comes_before_the_runs_and_outside_their_span(ask):
         (("des", 128, "native"), "no cipher des"),
         (("aes", 64, "native"), "no key of 64 bits"),
         (("aes", 128, "native", 1, -1, 64), "-1 is not a whole number"),
+        (("aes", 128, "native", "until", "dawn", 1, 64), "usage"),
+        (("aes", 128, "native", "until", "encrypt", 64), "usage"),
     ],
 )
 def test_bad_arguments_are_explained(words, cause):

@@ -1,12 +1,13 @@
 import pytest
 
-from cipherwatt.bench import load_bench
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.rig import Rig
-from cipherwatt.studies import aead
-from cipherwatt.studies.base import Cell
-from cipherwatt.targets import adb
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets import adb
+from cipherwatt.runs.plan import Cell
+from cipherwatt.studies.across.recording import load_bench
+from cipherwatt.studies.aead import record as aead
 from support.fake_adb import DUMP, SERIAL, plug_in
+from support.studies import plan
 
 
 def cell(cipher, path):
@@ -16,8 +17,8 @@ def cell(cipher, path):
 def record(bench, trial):
     with Rig(load_bench(bench), "aead") as rig:
         rig.meters()
-        with aead.session(rig) as session:
-            return session.run(trial, 0), session.tools
+        session = aead.Recorder(rig)
+        return session.run(trial, 0), session.tools
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def phone(tmp_path, monkeypatch):
 
 
 def test_standard_gives_100_runs_to_the_16_ciphers_and_to_hardware_aes():
-    full = [c.params for c in aead.plan("standard", None) if c.repeats * c.params["runs"] == 100]
+    full = [c.params for c in plan("aead", "standard") if c.repeats * c.params["runs"] == 100]
     assert len({(params["cipher"], params["key_bits"]) for params in full}) == 16
     assert sum(params["cipher"] == "aes" for params in full) == 6
 

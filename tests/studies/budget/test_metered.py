@@ -3,15 +3,15 @@
 import pandas as pd
 import pytest
 
-from cipherwatt import catalog
-from cipherwatt.analysis.budget import claims, costs, tables
-from cipherwatt.analysis.budget.model import Operation
-from cipherwatt.ingest import ingest
-from cipherwatt.ingest.budget import published_nodes
-from cipherwatt.labels import Basis
-from cipherwatt.report.budget import findings, layouts
+from cipherwatt.analysis.cost import devices as costs
+from cipherwatt.analysis.cost.model import Operation
+from cipherwatt.analysis.tables import with_cells
+from cipherwatt.base import catalog
+from cipherwatt.base.labels import Basis
+from cipherwatt.runs.ingest import ingest
 from cipherwatt.runs.store import Run
-from support.budget import record_metered
+from cipherwatt.studies.budget import claims, findings, plots, tables
+from support.budget import published_nodes, record_metered
 
 PAPER, NUC = published_nodes(), catalog.platform("nuc")
 ERRORS = {"cortex-m0plus": 0.5}
@@ -23,11 +23,11 @@ CYCLE_J = 0.012 / 32e6
 def cycles(project):
     ingest([Run(record_metered("lab", [0.002, 0.004, 0.008]))], project / "tidy")
     cells, rows = (pd.read_parquet(project / "tidy" / f"{n}.parquet") for n in ("cells", "rows"))
-    return costs.with_cells(cells, rows)
+    return with_cells(cells, rows)
 
 
 def test_a_metered_loop_is_divided_by_its_calls_and_its_bytes(cycles):
-    device = costs.priced(cycles, NUC, ERRORS)
+    device = costs.to_energy(cycles, NUC, ERRORS)
     assert device.costs[Operation.POINT_MULTIPLY] == pytest.approx(4e6 * CYCLE_J, rel=1e-4)
     assert device.costs[Operation.AES_GCM] == pytest.approx(200 * CYCLE_J, rel=1e-4)
 
@@ -36,17 +36,19 @@ def test_the_unit_is_the_loop_and_not_the_input(cycles):
     table = tables.metered_calls(cycles).set_index("operation", drop=False)
     assert (set(table["n"]), set(table["provenance"])) == ({3}, {"measured"})
     assert table.loc["sha256", "value"] == pytest.approx(5_500 * CYCLE_J, rel=1e-4)
-    assert layouts.metered_layout(table).loc["sha256", "µJ a call"].startswith("2.06 [")
+    assert plots.metered_layout(table).loc["sha256", "µJ a call"].startswith("2.06 [")
 
 
 def test_a_boards_times_come_from_its_clock_alone_and_are_not_widened(cycles):
-    (row,) = tables.times(costs.beside(PAPER, cycles, ERRORS), [Operation.SHA256]).itertuples()
+    (row,) = tables.times(
+        costs.with_bench_cycles(PAPER, cycles, ERRORS), [Operation.SHA256]
+    ).itertuples()
     assert (row.low, row.value, row.high) == pytest.approx([100 / 32e6] * 3)
     assert row.provenance == "measured"
 
 
 def test_only_what_leaves_the_radio_out_is_labelled_measured(cycles):
-    ours = costs.beside(PAPER, cycles, ERRORS)
+    ours = costs.with_bench_cycles(PAPER, cycles, ERRORS)
     assert set(tables.energies(ours, Operation)["provenance"]) == {"measured"}
     assert set(tables.setups(ours)["provenance"]) == {"modelled"}
     judgements = claims.judgements(PAPER, ours, Basis.ORIGINAL_HARDWARE)
@@ -60,7 +62,7 @@ def test_only_what_leaves_the_radio_out_is_labelled_measured(cycles):
     ids=["a model", "no voltage", "another clock"],
 )
 def test_other_joules_are_not_taken_for_the_platforms(cycles, change):
-    ours = costs.beside(PAPER, cycles.assign(**change), ERRORS)
+    ours = costs.with_bench_cycles(PAPER, cycles.assign(**change), ERRORS)
     (row,) = tables.energies(ours, [Operation.SHA256]).itertuples()
     assert (row.low, row.value, row.high) == pytest.approx([100 * 0.01995 / 32e6] * 3)
     assert row.provenance == "modelled"

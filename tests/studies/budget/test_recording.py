@@ -3,12 +3,12 @@ import json
 
 import pytest
 
-from cipherwatt.bench import load_bench
-from cipherwatt.errors import TrialError
-from cipherwatt.rig import Rig
-from cipherwatt.runs.campaign import find_campaign
-from cipherwatt.studies import budget
-from cipherwatt.studies.budget.operations import OPERATIONS
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.examples import vectors
+from cipherwatt.lab.rig import Rig
+from cipherwatt.studies.across.recording import find_campaign, load_bench
+from cipherwatt.studies.budget.record import Recorder
+from support.studies import plan
 
 TARGETS = {"m4": {"kind": "emulator", "core": "cortex-m4"}, "native": {"kind": "native"}}
 
@@ -20,7 +20,7 @@ def lab(project, *roles):
 
 
 def cell(bench, operation, grid="smoke"):
-    return next(c for c in budget.plan(grid, bench) if c.params["operation"] == operation)
+    return next(c for c in plan("budget", grid, bench) if c.params["operation"] == operation)
 
 
 class CountingMeter:
@@ -54,7 +54,8 @@ def test_smoke_records_every_operation_on_every_role(project):
 
 def test_an_emulated_cell_has_fifty_varied_inputs_and_repeats_whatever_ran_before(project):
     bench = lab(project, "m4")
-    with Rig(bench, "budget") as rig, budget.session(rig) as session:
+    with Rig(bench, "budget") as rig:
+        session = Recorder(rig)
         first = session.run(cell(bench, "point-add", "standard"), 0)
         session.run(cell(bench, "point-double"), 0)
         assert session.run(cell(bench, "point-add", "standard"), 0) == first
@@ -64,24 +65,24 @@ def test_an_emulated_cell_has_fifty_varied_inputs_and_repeats_whatever_ran_befor
 
 
 def test_a_wrong_known_answer_fails_the_cell(project, monkeypatch):
-    sha256 = OPERATIONS["sha256"]
-    wrong = dataclasses.replace(sha256.known_answer, answer=bytes(32))
-    monkeypatch.setitem(OPERATIONS, "sha256", dataclasses.replace(sha256, known_answer=wrong))
+    wrong = dataclasses.replace(vectors()["sha256"][0], answer=bytes(32))
+    monkeypatch.setitem(vectors(), "sha256", [wrong])
     bench = lab(project, "native")
     with (
         Rig(bench, "budget") as rig,
-        budget.session(rig) as session,
         pytest.raises(TrialError, match="wrong answer for NIST's"),
     ):
-        session.run(cell(bench, "sha256"), 0)
+        Recorder(rig).run(cell(bench, "sha256"), 0)
 
 
 def test_a_meter_watches_a_loop_of_at_least_a_second(project, monkeypatch):
     bench, meter = lab(project, "native"), CountingMeter()
+    bench.meters["ina"] = {"kind": "cpu", "watches": ["native"]}
     bench.studies["budget"].meters.append("ina")
     monkeypatch.setattr(Rig, "meters", lambda rig: {"ina": meter})
     metered = cell(bench, "sha256", "standard")
-    with Rig(bench, "budget") as rig, budget.session(rig) as session:
+    with Rig(bench, "budget") as rig:
+        session = Recorder(rig)
         outcome = session.run(metered, 1)
     assert (metered.repeats, meter.windows) == (5, 1)
     assert [row["input"] for row in outcome.rows] == list(range(1, 50, 5))
@@ -94,7 +95,8 @@ def test_no_meter_watches_an_emulator(project, monkeypatch):
     bench, meter = lab(project, "m4"), CountingMeter()
     bench.studies["budget"].meters.append("ina")
     monkeypatch.setattr(Rig, "meters", lambda rig: {"ina": meter})
-    with Rig(bench, "budget") as rig, budget.session(rig) as session:
+    with Rig(bench, "budget") as rig:
+        session = Recorder(rig)
         outcome = session.run(cell(bench, "sha256"), 0)
     assert meter.windows == 0
     assert "metered_calls" not in outcome.values

@@ -1,13 +1,16 @@
 import pandas as pd
 import pytest
 
-from cipherwatt.analysis.budget import model, tables
-from cipherwatt.analysis.budget.costs import beside
-from cipherwatt.ingest.budget import published_nodes
-from cipherwatt.project import PUBLISHED
-from cipherwatt.report.budget import errata, findings, layouts
-from cipherwatt.report.budget.words import duration, span
-from support.budget import cycles
+from cipherwatt.analysis.cost import model
+from cipherwatt.analysis.cost.devices import to_energy, with_bench_cycles
+from cipherwatt.base import catalog
+from cipherwatt.base.project import PUBLISHED
+from cipherwatt.base.text import span
+from cipherwatt.runs.tables import RawTables, Tables
+from cipherwatt.studies.budget import errata, findings, plots, tables
+from cipherwatt.studies.budget import printed as restated
+from cipherwatt.studies.budget.words import duration
+from support.budget import cycles, published_nodes
 
 PAPER = published_nodes()
 # A lab with a real M0+ board, which emulates the M4.
@@ -19,29 +22,29 @@ def printed(name):
 
 
 def test_tables_4_5_and_8_are_printed_from_the_model():
-    assert layouts.setup_computation().iloc[2, 1:3].tolist() == [
+    assert restated.setup_computation().iloc[2, 1:3].tolist() == [
         "R + DHE + sign + 2 verify + KDF",
         "31 H + 4 PMG + 3 PM + 2 PA",
     ]
-    assert list(layouts.setup_communication()["Bytes each way"]) == [32, 161, 705]
-    assert layouts.schemes()["Computation"].iloc[-1] == "2 PM + PMG + PA + H(M + 3 Y) + D(M)"
+    assert list(restated.setup_communication()["Bytes each way"]) == [32, 161, 705]
+    assert restated.schemes()["Computation"].iloc[-1] == "2 PM + PMG + PA + H(M + 3 Y) + D(M)"
 
 
 def test_printed_rows_are_published_and_all_others_modelled():
-    ours = tables.setups(PAPER + beside(PAPER, LAB, {"cortex-m4": 0.1}))
-    table = layouts.with_printed(ours, printed("table6"), "total_uj")
+    ours = tables.setups(PAPER + with_bench_cycles(PAPER, LAB, {"cortex-m4": 0.1}))
+    table = restated.with_printed(ours, printed("table6"), "total_uj")
     assert dict(zip(table["inputs"], table["provenance"], strict=True)) == {
         "printed": "published",
         "published": "modelled",
         "measured": "modelled",
         "emulated": "modelled",
     }
-    shown = layouts.shares_layout("setup")(table)
+    shown = plots.shares_layout("setup")(table)
     assert list(shown["Measured µJ"].notna()) == [True] * 3 + [False] * 6
 
 
 def test_the_costs_in_the_papers_text_are_shown_in_its_units():
-    shown = layouts.checks_layout(tables.in_text(PAPER, printed("text")))
+    shown = plots.checks_layout(tables.in_text(PAPER, printed("text")))
     assert list(shown["Unit"]) == ["µs a block", "nJ/B", "nJ/B"]
     assert list(shown["Printed"]) == pytest.approx([108, 21, 77])
 
@@ -55,7 +58,7 @@ def test_the_dot_lies_on_its_curve_five_percent_above_the_runtime():
 def test_findings_speak_of_a_bench_only_if_it_has_a_run():
     assert findings.operations(tables.energies(PAPER, model.Operation)) is None
     assert "emulated" not in findings.sessions(tables.sessions(PAPER))
-    both = tables.sessions(PAPER + beside(PAPER, cycles(), {"cortex-m4": 0.1}))
+    both = tables.sessions(PAPER + with_bench_cycles(PAPER, cycles(), {"cortex-m4": 0.1}))
     assert "on emulated cycles" in findings.sessions(both)
 
 
@@ -74,7 +77,9 @@ def test_idle_power_changes_the_winner_in_every_case():
     ids=["a board and an emulator", "one board"],
 )
 def test_a_radio_does_not_win_for_want_of_rivals(bench, tally):
-    sentence = findings.lowest_power(tables.assumptions(PAPER + beside(PAPER, bench, {})))
+    sentence = findings.lowest_power(
+        tables.assumptions(PAPER + with_bench_cycles(PAPER, bench, {}))
+    )
     assert tally in sentence
     assert "LoRa" not in sentence
 
@@ -86,6 +91,42 @@ def test_the_errata_show_their_arithmetic():
         PAPER, printed("table7")
     )
     assert "0.412 µJ instead of 0.106" in errata.wifi_currents(PAPER)
+
+
+def test_idle_power_and_the_wifi_currents_are_remarks_and_not_errata():
+    study = Tables("none", "budget")
+    assert list(findings.errata(study)) == ["Section 7", "Sections 2, 7 and 8", "Table 7"]
+    assert list(findings.remarks(study).values()) == [
+        errata.idle_power(PAPER),
+        errata.wifi_currents(PAPER),
+    ]
+
+
+def test_a_table_of_printed_and_solved_costs_has_both_labels_and_each_row_once():
+    solved = tables.in_text(PAPER, printed("text"))
+    labelled = restated.labelled_apart(solved, "value")
+    filled = labelled.groupby("provenance")[["published", "value"]].count()
+    assert filled.to_dict("index") == {
+        "modelled": {"published": 0, "value": 3},
+        "published": {"published": 3, "value": 0},
+    }
+    assert plots.checks_layout(labelled).equals(plots.checks_layout(solved))
+
+
+def test_the_table_of_cycles_names_the_wait_states_and_what_one_adds():
+    counts = tables.cycle_counts(cycles().assign(flash_wait_states=0, wait_cycles=738))
+    assert plots.cycles_layout(counts)[["Waits", "Each wait"]].iloc[0].tolist() == [0, 738]
+
+
+@pytest.mark.parametrize(
+    ("name", "ecb_cycles"), [("nuc", 33_824), ("msp", 16_908), ("max", 16_376)]
+)
+def test_the_reference_run_prices_each_platform_with_its_own_wait_states(name, ecb_cycles):
+    platform = catalog.platform(name)
+    device = to_energy(RawTables("reference", "budget").rows_with_cells(), platform, {})
+    assert device.wait_states == platform.flash_wait_states
+    call_j = 256 * device.costs[model.Operation.AES_ECB]
+    assert call_j == pytest.approx(model.computation_j(platform, ecb_cycles))
 
 
 def test_a_range_is_spelled_in_units_that_suit_each_end():

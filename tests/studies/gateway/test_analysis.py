@@ -3,11 +3,11 @@
 import pandas as pd
 import pytest
 
-from cipherwatt.analysis.gateway import loads
-from cipherwatt.analysis.gateway.claims import judge_gateway
-from cipherwatt.analysis.gateway.frames import transactions
-from cipherwatt.labels import Basis
-from cipherwatt.studies.gateway import plan
+from cipherwatt.base.labels import Basis
+from cipherwatt.studies.gateway import loads
+from cipherwatt.studies.gateway.claims import judge_gateway
+from cipherwatt.studies.gateway.frames import transactions
+from support.studies import plan
 
 SERVER_J = {"rsa": 2.3, "ecdsa": 1.0, "http": 0.1}
 
@@ -15,7 +15,9 @@ SERVER_J = {"rsa": 2.3, "ecdsa": 1.0, "http": 0.1}
 def standard_grid(provenance):
     """Every trial of the standard grid, at 1,000 requests in 2 s."""
     cells = pd.DataFrame(
-        {"run": "r", **cell.params} for cell in plan("standard", None) for _ in range(cell.repeats)
+        {"run": "r", **cell.params}
+        for cell in plan("gateway", "standard")
+        for _ in range(cell.repeats)
     )
     return cells.assign(
         requests=1000,
@@ -52,7 +54,7 @@ def test_the_standard_grid_has_every_cell_that_a_claim_needs(modelled):
 
 def test_modelled_joules_are_judged_across_the_idle_power(modelled):
     assert modelled["G2"].verdict == "inconclusive"
-    assert "holds at 0 to 0.5 W" in modelled["G2"].reason
+    assert "holds at 0.25 to 0.5 W" in modelled["G2"].reason
     assert modelled["G2"].deciding.ours.value == pytest.approx(4.3 / 3)
 
 

@@ -8,9 +8,9 @@ from cryptography.hazmat.primitives.asymmetric.ec import SECP256R1
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cipherwatt.studies import certificates
-from cipherwatt.studies.gateway import plan
-from cipherwatt.studies.payloads import json_payload
+from cipherwatt.lab.net import certificates
+from cipherwatt.lab.net.payloads import json_payload
+from support.studies import plan
 
 
 @given(st.integers(32, 5000), st.integers(0, 99))
@@ -38,5 +38,5 @@ def test_certificates_are_valid_and_the_same_for_a_seed():
 
 
 def test_the_paper_grid_is_the_papers():
-    loads = [cell.params for cell in plan("paper", None) if cell.params["test"] == "load"]
+    loads = [cell.params for cell in plan("gateway", "paper") if cell.params["test"] == "load"]
     assert Counter(load["requests_per_client"] for load in loads) == {200: 1092}

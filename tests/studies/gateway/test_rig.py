@@ -11,16 +11,17 @@ from pathlib import Path
 import pytest
 
 from cipherwatt.analysis.energy import integrate
-from cipherwatt.bench import load_bench
-from cipherwatt.errors import TrialError
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.host import run
 from cipherwatt.readers.captures import read_capture
 from cipherwatt.readers.traces import open_trace
-from cipherwatt.rig import Rig
+from cipherwatt.runs.plan import Cell
 from cipherwatt.runs.store import Run
-from cipherwatt.studies import gateway
-from cipherwatt.studies.base import Cell
+from cipherwatt.studies.across.recording import load_bench
+from cipherwatt.studies.gateway import record as gateway
 from cipherwatt.studies.gateway.servers import PORTS
-from cipherwatt.targets.host import run
+from support.studies import plan
 
 
 @pytest.fixture(scope="module")
@@ -32,8 +33,7 @@ def rig():
 
 @pytest.fixture(scope="module")
 def session(rig):
-    with gateway.session(rig) as session:
-        yield session
+    return gateway.Recorder(rig)
 
 
 def cell(test, server="nginx", security="rsa", size=512, **more):
@@ -60,12 +60,26 @@ def test_captured_frames_and_bytes_equal_the_kernels_counters(rig, session, tmp_
     assert capture.connections[1].cipher_suite == "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256"
 
 
-def test_a_load_lasts_as_long_as_asked_and_lies_inside_the_meters_window(session):
-    outcome = session.run(cell("load", least_s=0.1), 0)
+def test_a_load_is_sized_once_and_then_kept_however_fast(session):
+    first, again = (session.run(cell("load", size=64, aim_s=0.1), n).values for n in range(2))
+    assert first["pilot_loads"] >= 1
+    assert (again["pilot_loads"], again["requests"]) == (0, first["requests"])
+
+
+def test_a_loads_traffic_is_that_of_the_interface(rig, session):
+    before = interface_counters(rig.target("client"))
+    values = session.run(cell("load", size=131072, requests_per_client=2), 0).values
+    after = interface_counters(rig.target("client"))
+    assert values["down_bytes"] > 4 * 131072 > values["up_bytes"]
+    assert values["down_bytes"] + values["up_bytes"] == pytest.approx(after[1] - before[1], abs=500)
+
+
+def test_a_load_lies_inside_the_meters_window(session):
+    outcome = session.run(cell("load", aim_s=0.1), 0)
     trace = open_trace(outcome.attachments["samples.cpu.server.csv"])
     start_s, end_s = (outcome.values[f"{edge}_epoch_s"] for edge in ("start", "end"))
     opened_s = float(trace.metadata["epoch_s"])
-    assert opened_s < start_s <= end_s - 0.1
+    assert opened_s < start_s < end_s
     assert end_s < opened_s + trace.load().time_s[-1]
     assert trace.provenance == "modelled"
 
@@ -128,7 +142,7 @@ def test_a_killed_recording_leaves_nothing_behind_and_goes_on(project):
 
     subprocess.run(command, env=env, check=True)
     trials = [(str(trial.cell), trial.repeat) for trial in Run(journal.parent).trials()]
-    assert len(trials) == len(set(trials)) == sum(c.repeats for c in gateway.plan("smoke", None))
+    assert len(trials) == len(set(trials)) == sum(c.repeats for c in plan("gateway", "smoke"))
     assert journal.read_bytes().startswith(before)
 
 
@@ -139,10 +153,12 @@ def test_the_rig_works_without_root(project):
     reader = ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
     nobody = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", *reader]
     script = (
-        "from cipherwatt.runs.campaign import *\n"
+        "from cipherwatt.lab.rig import Rig\n"
+        "from cipherwatt.studies.across.recording import find_campaign\n"
         "campaign = find_campaign('local', 'gateway', 'smoke')\n"
-        "with Rig(campaign.bench, 'gateway') as rig, campaign.study.session(rig) as session:\n"
-        "    print(session.run(campaign.study.plan('smoke', None)[0], 0).values['requests'])"
+        "with Rig(campaign.bench, 'gateway') as rig:\n"
+        "    session = campaign.open_recorder(rig)\n"
+        "    print(session.run(campaign.plan('smoke', rig.equipment)[0], 0).values['requests'])"
     )
     env = os.environ | {"HOME": str(project), "PYTHONDONTWRITEBYTECODE": "1"}
     assert subprocess.check_output([*nobody, sys.executable, "-c", script], env=env) == b"64\n"

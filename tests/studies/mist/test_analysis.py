@@ -1,17 +1,21 @@
 """Known answers, from made-up tables."""
 
 import math
+import re
 from itertools import product
 
 import pandas as pd
 import pytest
 
-from cipherwatt import project
-from cipherwatt.analysis.mist import findings, messages, tables
-from cipherwatt.analysis.mist.claims import Requests, judge_mist, key_ratios
-from cipherwatt.analysis.mist.keys import LEVELS, PAYLOADS, matched_group
-from cipherwatt.analysis.mist.transactions import TYPICAL, per_request, summary
-from cipherwatt.labels import Basis
+from cipherwatt.analysis.claims import EQUAL_POWER
+from cipherwatt.analysis.model_error import Allowance
+from cipherwatt.base import project
+from cipherwatt.base.labels import Basis
+from cipherwatt.runs.tables import Tables
+from cipherwatt.studies.mist import findings, messages, tables
+from cipherwatt.studies.mist.claims import Requests, judge_mist, key_ratios
+from cipherwatt.studies.mist.keys import LEVELS, PAYLOADS, matched_group
+from cipherwatt.studies.mist.transactions import TYPICAL, per_request, summary
 
 NOTHING = pd.DataFrame()
 AS_CLAIMED = dict.fromkeys(LEVELS, 1.0) | {
@@ -63,6 +67,73 @@ def test_the_error_applies_to_what_a_payload_adds(added, verdict):
     assert verdicts(table, model_error=0.4)["M6"] == verdict
 
 
+def on_an_emulator(table):
+    cells = pd.DataFrame({"provenance": ["emulated"], "server_platform": "max"})
+    table = table.assign(energy_provenance="modelled")
+    allowance = Allowance(low=0.9, high=1.5, ratio=0.05)
+    return {j.id: j for j in judge_mist(lambda _: table, cells, allowance, Basis.STAND_IN)}
+
+
+def test_a_ratio_gets_the_allowance_of_ratios_and_says_what_it_rests_on():
+    found = on_an_emulator(as_claimed("emulated"))["M2"]
+    assert found.deciding.ours.high == pytest.approx(2 * 1.05)
+    assert (found.verdict, found.platform) == ("holds", "emulated cortex-m4")
+    assert EQUAL_POWER in found.reason
+
+
+def test_a_verdict_that_changes_with_the_ecdhe_curve_is_inconclusive():
+    table = as_claimed("emulated")
+    table.loc[(table["key"] == "brainpoolP256r1") & (table["ecdhe"] == "p256"), "total_j"] /= 5
+    found = on_an_emulator(table)["M4"]
+    assert found.verdict == "inconclusive"
+    assert "differs with ECDHE p256 and holds with ECDHE matched" in found.reason
+
+
+def with_energy_ratio(over, under, **by_curve):
+    table = as_claimed("emulated")
+    for ecdhe, wanted in by_curve.items():
+        top, bottom = ((table["key"] == key) & (table["ecdhe"] == ecdhe) for key in (over, under))
+        table.loc[top, "total_j"] = wanted * table.loc[bottom, "total_j"].to_numpy()
+    return table
+
+
+def test_a_verdict_left_open_by_the_allowance_alone_asks_for_a_real_chip():
+    found = on_an_emulator(with_energy_ratio("secp256r1", "secp224r1", p256=1.03, matched=1.3))[
+        "M3"
+    ]
+    assert found.verdict == "inconclusive"
+    assert "choice would settle it only if it was ECDHE matched." in found.reason
+    bare = re.search(r"would be “differs” with ECDHE p256, at 1.03(?: \[([\d.]+))?", found.reason)
+    assert float(bare[1] or 1.03) > 1
+    assert "a real chip could settle it for both curves" in found.reason
+
+
+def test_a_verdict_that_the_allowance_decides_says_so():
+    table = with_energy_ratio("brainpoolP256r1", "rsa3072", p256=0.4, matched=1.03)
+    judged = on_an_emulator(table)
+    assert judged["M4"].verdict == "differs"
+    assert "Both curves give this verdict." in judged["M4"].reason
+    assert "would be “direction” with ECDHE matched" in judged["M4"].reason
+    assert "exact cycles would leave it to the curve" in judged["M4"].reason
+    assert "allowance" not in judged["M2"].reason
+
+
+def test_beside_an_assumed_gateway_the_energy_half_needs_hardware():
+    table = as_claimed("emulated")
+    table.loc[table["pairing"] == "device-device", "total_j"] /= 30
+    found = on_an_emulator(table)["M7"]
+    assert (found.verdict, found.provenance) == ("holds", "emulated")
+    assert "energy" in found.hardware_part
+    assert verdicts(table.assign(time_provenance="measured"))["M7"] == "differs"
+
+
+def test_the_text_says_how_few_requests_an_emulated_cell_has():
+    cells = pd.DataFrame({"requests": [2, 3]}).assign(
+        test="load", pairing="gateway-device", provenance="emulated"
+    )
+    assert "one trial of 2 to 3 requests, against the paper's 100" in findings.grid(cells)
+
+
 def test_an_unknown_error_settles_nothing():
     found = verdicts(as_claimed("emulated"), model_error=math.nan)
     assert set(found.values()) == {"inconclusive", "needs-hardware"}
@@ -96,7 +167,7 @@ def test_an_emulated_request_is_priced_from_cycles_bytes_and_a_gateways_work(idl
     rows = pd.DataFrame([emulated | step | {"transaction": n} for n in (0, 1)])
     connections = pd.DataFrame({"trial": 0, "connection": [0, 1], "duration_s": [9.0, 2.0]})
 
-    table = per_request(cells, messages.priced(cells, rows), connections, idle_w)
+    table = per_request(cells, messages.with_energy(cells, rows), connections, idle_w)
 
     (request,) = table[table["pairing"] == "gateway-device"].to_dict("records")
     core_j, radio_j = 2 * 0.01175, 1e-3 * 0.2124 + 5e-4 * 0.8244 + 2.01 * 0.002484
@@ -123,7 +194,7 @@ def test_an_emulated_device_has_no_syn_delay():
 
 
 def test_a_bench_without_the_study_has_only_what_was_published():
-    table = per_request(NOTHING, messages.priced(NOTHING, NOTHING), NOTHING)
+    table = per_request(NOTHING, messages.with_energy(NOTHING, NOTHING), NOTHING)
     assert summary(table, "total_j").empty
     assert key_ratios(Requests(table, math.nan)).empty
     assert findings.keys(Requests(table, math.nan)) is None
@@ -143,4 +214,7 @@ def test_a_matched_group_is_as_strong_as_the_key():
 
 
 def test_the_mean_of_table_3_is_recomputed():
-    assert "add up to 0.153%, a mean of 0.0118%" in findings.errata(published("table3"))["Table 3"]
+    assert (
+        "add up to 0.153%, a mean of 0.0118%" in findings.remarks(Tables("lab", "mist"))["Table 3"]
+    )
+    assert list(findings.errata(Tables("lab", "mist"))) == ["Section 5", "Table 4"]

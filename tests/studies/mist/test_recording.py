@@ -7,22 +7,20 @@ from functools import partial
 import pandas as pd
 import pytest
 
-from cipherwatt.analysis.mist import messages
-from cipherwatt.analysis.mist.claims import judge_mist
-from cipherwatt.analysis.mist.keys import LEVELS, PAYLOADS
-from cipherwatt.analysis.mist.transactions import per_request
 from cipherwatt.analysis.stats import select
-from cipherwatt.bench import load_bench
-from cipherwatt.errors import InputError
-from cipherwatt.firmware import build
-from cipherwatt.ingest import ingest
-from cipherwatt.labels import Basis, Provenance
-from cipherwatt.plots import mist as plots
-from cipherwatt.runs.campaign import find_campaign
-from cipherwatt.studies import mist
-from cipherwatt.targets import native
-from cipherwatt.targets.device import Device
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.labels import Basis, Provenance
+from cipherwatt.lab.firmware import build
+from cipherwatt.lab.targets import native
+from cipherwatt.lab.targets.device import Device
+from cipherwatt.runs.ingest import ingest
+from cipherwatt.studies.across.recording import find_campaign, load_bench
+from cipherwatt.studies.mist import messages, plots
+from cipherwatt.studies.mist.claims import judge_mist
+from cipherwatt.studies.mist.keys import LEVELS, PAYLOADS
+from cipherwatt.studies.mist.transactions import per_request
 from support.checkout import skip_without_namespaces
+from support.studies import plan
 
 BOARD_BENCH = """
 targets:
@@ -72,7 +70,7 @@ class NetworkedBoard(native.ProcessLink):
 def test_an_emulated_smoke_run_lines_up_with_its_capture(project):
     tidy = record("local", project)
     cells, connections = tidy["cells"], tidy["connections"]
-    steps = messages.priced(cells, tidy["rows"])
+    steps = messages.with_energy(cells, tidy["rows"])
 
     assert set(connections["group"]) == {"secp256r1"}
     assert connections["retransmitted_frames"].sum() == 0
@@ -89,7 +87,7 @@ def test_an_emulated_smoke_run_lines_up_with_its_capture(project):
 
     lined_up = messages.beside_capture(steps, tidy["steps"], ["secp256r1"])
     counted = select(lined_up, provenance="emulated")
-    client, server = (select(counted, side=s).set_index("message") for s in messages.SIDES)
+    client, server = (select(counted, side=s).set_index("message") for s in ("client", "server"))
     assert client["bytes"].equals(server["bytes"])
     for message, writer, reader in [
         ("ServerKeyExchange", server, client),
@@ -128,7 +126,7 @@ def test_a_board_is_metered_and_captured_in_real_time(project, monkeypatch):
 
 
 def test_the_standard_grid_has_every_key_payload_and_pairing():
-    cells = mist.plan("standard", load_bench("local"))
+    cells = plan("mist", "standard", load_bench("local"))
     grid = pd.DataFrame([{**cell.params, "timed": cell.timed} for cell in cells])
     for pairing in ("gateway-device", "device-device", "gateway-gateway"):
         assert set(select(grid, pairing=pairing)["key"]) == set(LEVELS)
@@ -147,4 +145,4 @@ def test_the_standard_grid_has_every_key_payload_and_pairing():
 )
 def test_roles_that_cannot_work_are_explained(project, roles, cause):
     with pytest.raises(InputError, match=cause):
-        mist.plan("smoke", lab(project, roles))
+        plan("mist", "smoke", lab(project, roles))

@@ -3,15 +3,17 @@
 import socket
 import time
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
-from cipherwatt.analysis.modern.costs import record_bytes
-from cipherwatt.errors import TrialError
-from cipherwatt.studies.identities import identity
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.examples import vectors
+from cipherwatt.lab.net.identities import identity
+from cipherwatt.lab.targets.emulator import Emulator
 from cipherwatt.studies.modern import handshakes, records
-from cipherwatt.studies.modern.options import Option
-from cipherwatt.targets.emulator import Emulator
+from cipherwatt.studies.modern.costs import record_bytes
+from cipherwatt.studies.modern.options import HandshakeOption as Option
 
 DTLS_PSK = Option("dtls1.2", "psk", 128, True)
 MUTUAL = Option("tls1.3", "ecdhe-ecdsa", 128, True)
@@ -39,7 +41,7 @@ def test_each_cipher_gives_the_known_answers_at_a_steady_cost_a_block(sealer, na
 
 
 def test_a_wrong_answer_fails_the_cell(sealer, monkeypatch):
-    monkeypatch.setitem(records.ASCON_ANSWERS, (0, 0), "00" * 16)
+    monkeypatch.setitem(vectors(), "ascon", [replace(vectors()["ascon"][0], answer=bytes(16))])
     with pytest.raises(TrialError, match="wrong answer"):
         records.measure(sealer, "ascon-aead128", seed=1)
 

@@ -5,13 +5,15 @@ from collections import Counter
 
 import pytest
 
-from cipherwatt.bench import load_bench
-from cipherwatt.errors import InputError, TrialError
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.lab.rig import Rig
 from cipherwatt.readers.captures import read_capture
-from cipherwatt.rig import Rig
-from cipherwatt.studies.modern import grid, toolchain
-from cipherwatt.studies.modern.gateway import Setting, check, serving
+from cipherwatt.studies.across.recording import load_bench
+from cipherwatt.studies.modern import toolchain
+from cipherwatt.studies.modern.gateway import HostPair, check
 from cipherwatt.studies.modern.handshakes import peer_version
+from cipherwatt.studies.modern.options import Setting
+from support.studies import plan
 
 
 @pytest.fixture(scope="module")
@@ -20,12 +22,12 @@ def gateway():
         pytest.skip(toolchain.NO_MICROMAMBA)
     with Rig(load_bench("local"), "modern") as rig:
         rig.meters()
-        with serving(rig) as gateway:
-            yield gateway
+        gateway = HostPair(rig)
+        yield gateway
 
 
 def test_every_setting_of_the_grid_is_served_as_asked(gateway):
-    cells = [cell.params for cell in grid.plan("standard", load_bench("local"))]
+    cells = [cell.params for cell in plan("modern", "standard", load_bench("local"))]
     settings = {Setting(*(c[name] for name in Setting._fields)) for c in cells if "mode" in c}
     assert {gateway.load(setting, 0).values["requests"] for setting in settings} == {1}
 
@@ -82,10 +84,10 @@ def bench_with(project, roles):
 
 
 def test_a_bench_may_give_only_a_device(project):
-    cells = grid.plan("standard", bench_with(project, "[m4]"))
+    cells = plan("modern", "standard", bench_with(project, "[m4]"))
     assert {(c.params["test"], c.timed) for c in cells} == {("aead", False), ("handshake", False)}
 
 
 def test_a_server_without_a_client_is_refused(project):
     with pytest.raises(InputError, match="server and client"):
-        grid.plan("smoke", bench_with(project, "[server, m4]"))
+        plan("modern", "smoke", bench_with(project, "[server, m4]"))

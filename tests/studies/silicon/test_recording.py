@@ -1,34 +1,19 @@
 import pandas as pd
 import pytest
 
-from cipherwatt import catalog
-from cipherwatt.analysis import silicon
-from cipherwatt.project import PUBLISHED
+from cipherwatt.analysis import model_error as silicon
+from cipherwatt.analysis.stats import select
+from cipherwatt.base import catalog
+from cipherwatt.base.cores import CORES
+from cipherwatt.base.project import PUBLISHED
+from cipherwatt.lab.examples import Example, vectors
+from cipherwatt.lab.targets import emulator
 from cipherwatt.runs.store import chosen_runs
-from cipherwatt.studies.budget.operations import Example
-from cipherwatt.studies.silicon import _KNOWN_ANSWERS
+from cipherwatt.studies.silicon.analysis import against_paper
 from support.assembly import M0, M4
 
 NIST = pd.read_csv(PUBLISHED / "silicon" / "nist-lwc-mbedtls.csv")
-
-
-def rows_off_by(factor, build="as-nist", flash="chip"):
-    chip = NIST[NIST["mcu"] == "nRF52840"].rename(columns={"mcu": "chip", "algorithm": "operation"})
-    return chip.assign(core=M4, build=build, flash=flash, cycles=chip["cycles"] * factor)
-
-
-@pytest.mark.parametrize(("factor", "allowance"), [(1.1, 0.1), (0.8, 0.25)])
-def test_the_allowance_reaches_silicon_from_either_side(factor, allowance):
-    assert silicon.model_error(rows_off_by(factor), NIST) == {M4: pytest.approx(allowance)}
-
-
-def test_the_allowance_covers_ideal_flash_but_not_another_library():
-    variants = rows_off_by(1), rows_off_by(0.8, flash="ideal"), rows_off_by(2, build="current")
-    assert silicon.model_error(pd.concat(variants), NIST) == {M4: pytest.approx(0.25)}
-
-
-def test_without_a_recording_no_error_is_claimed():
-    assert silicon.model_error(pd.DataFrame(), NIST) == {}
+OUTSIDE = pd.read_csv(PUBLISHED / "silicon" / "cortex-m-outside-code.csv")
 
 
 def test_the_papers_times_and_energies_become_cycles():
@@ -38,7 +23,7 @@ def test_the_papers_times_and_energies_become_cycles():
     ).assign(build="budget")
     printed = pd.read_csv(PUBLISHED / "budget" / "text.csv")
     platforms = {name: catalog.platform(name) for name in ("nuc", "max")}
-    compared = silicon.against_paper(rows, printed, platforms)
+    compared = against_paper(rows, printed, platforms)
     assert list(compared["silicon_cycles"]) == [round(77e-9 * 256 / 19.95e-3 * 32e6), 108 * 96]
     assert list(compared["error"]) == [0, -0.5]
 
@@ -53,12 +38,28 @@ def test_a_recording_is_within_the_aims_of_real_chips(cli, project):
     assert like["median_abs_error"][M0] < 0.10
     assert like["median_abs_error"][M4] < 0.15
 
+    studies = select(rows, build="current", flash="bench")
+    own = {core: catalog.platform(CORES[core].platform).flash_wait_states for core in (M0, M4)}
+    assert dict(zip(studies["core"], studies["flash_wait_states"], strict=True)) == own
+
+    # The other counts that were made once hold only while the cycle tables give these again.
+    once, again = (silicon.against_outside(r, OUTSIDE) for r in (pd.DataFrame(), rows))
+    assert again["recounted"].sum() == 6
+    assert list(again["cycles"]) == pytest.approx(list(once["cycles"]), rel=0.01)
+
+
+def test_a_benchs_own_wait_states_outrank_the_platforms():
+    with emulator.connect(emulator.Settings(M0, flash_wait_states=0), rig=None) as core:
+        assert core.flash.wait_states == 0 != catalog.platform("nuc").flash_wait_states
+
 
 def test_a_wrong_known_answer_is_not_recorded(cli, project, monkeypatch):
-    monkeypatch.setitem(_KNOWN_ANSWERS, "sha-256", Example((b"abc",), bytes(32), "a bad vector"))
+    monkeypatch.setitem(
+        vectors(), "aes-128-gcm", [Example((bytes(16), bytes(12), b""), b"", "a bad vector")]
+    )
     bench = "extends: local\nstudies: {silicon: {targets: [m4]}}"
     (project / "rig" / "benches" / "one.yaml").write_text(bench)
     answer = cli("record", "silicon", "--bench", "one", "--grid", "smoke")
-    assert "sha-256 gave a wrong answer for a bad vector" in answer.err
+    assert "aes-128-gcm gave a wrong answer for a bad vector" in answer.err
     (run,) = chosen_runs("one")["silicon"]
-    assert {trial.cell["build"] for trial in run.trials()} == {"budget"}
+    assert {trial.cell["build"] for trial in run.trials()} == {"budget", "p256-m"}

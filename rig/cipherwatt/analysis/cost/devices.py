@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
@@ -10,32 +10,45 @@ import numpy as np
 import pandas as pd
 
 from cipherwatt.analysis import stats
-from cipherwatt.analysis.budget import model
-from cipherwatt.analysis.budget.model import Costs, Operation
+from cipherwatt.analysis.cost import model
+from cipherwatt.analysis.cost.model import Costs, Operation
+from cipherwatt.analysis.cost.wait_states import at_wait_states
+from cipherwatt.analysis.model_error import Allowance
 from cipherwatt.analysis.stats import Estimate
-from cipherwatt.catalog import Platform, Radio
-from cipherwatt.labels import Provenance
+from cipherwatt.base import catalog
+from cipherwatt.base.catalog import Platform, Radio
+from cipherwatt.base.labels import Provenance
 
 _P = ParamSpec("_P")
+_EXACT = Allowance.of(0)
 
 
 @dataclass(frozen=True)
-class Device:
+class DeviceCosts:
     name: str
     """Of the board or emulated core that ran the operations."""
     profile: Platform
     """Whose clock and power turn its cycles into seconds and joules."""
     inputs: Provenance
-    joules: Mapping[Operation, Estimate]
-    """For one curve operation, or for one byte. An operation of unknown cost is absent."""
+    counted: Mapping[Operation, Estimate]
+    """Joules for one curve operation, or for one byte. An operation of unknown cost is absent."""
     timed: Mapping[Operation, Estimate] = field(default_factory=dict)
-    """Likewise the seconds, if a board ran at the profile's clock."""
+    """The seconds of the same, known only if a board ran at the profile's clock."""
     metered: frozenset[Operation] = frozenset()
     """The operations whose joules a meter read, and which owe nothing to the profile's power."""
+    wait_states: int | None = None
+    """Of emulated cycles: the profile's own. None if the run does not say what one adds."""
+    allowance: Allowance = _EXACT
+    """For the cycle model's error, which `counted` leaves out."""
+
+    @property
+    def joules(self) -> dict[Operation, Estimate]:
+        """Each cost with the allowance for a count, as it stands against a real chip's."""
+        return {operation: self.allowance.on_count(j) for operation, j in self.counted.items()}
 
     @property
     def costs(self) -> Costs:
-        known = {operation: joules.value for operation, joules in self.joules.items()}
+        known = {operation: joules.value for operation, joules in self.counted.items()}
         # The paper's tables cannot separate an addition from the multiplications that dwarf it.
         return {Operation.POINT_ADD: 0.0} | known
 
@@ -44,6 +57,7 @@ class Device:
     ) -> Estimate:
         """`quantity(costs, ...)`, and its extremes as each cost moves within its own interval.
 
+        The allowance applies once: all costs share its bias, and part only by its error of ratios.
         The model's quantities are monotonic in each cost, so the extremes lie in the corners.
         """
         costs = self.costs
@@ -52,18 +66,26 @@ class Device:
             return quantity({**costs, **changed}, *args, **kwargs)
 
         value = given({})
-        ends = {
-            operation: (joules.low, joules.high)
-            for operation, joules in self.joules.items()
-            if given({operation: 2 * joules.value}) != value
-        }
-        corners = (dict(zip(ends, corner, strict=True)) for corner in product(*ends.values()))
-        values = [given(corner) for corner in corners]
+        used = {op: j for op, j in self.counted.items() if given({op: 2 * j.value}) != value}
+        low, high, apart = self.allowance.low, self.allowance.high, 1 + self.allowance.ratio
+        values = [
+            given(dict(zip(used, corner, strict=True)))
+            for least, most in {(low, min(high, low * apart)), (max(low, high / apart), high)}
+            for corner in product(*((j.low * least, j.high * most) for j in used.values()))
+        ]
         return Estimate(value, float(np.min(values)), float(np.max(values)))
+
+    def ratio(self, top: Operation, bottom: Operation) -> Estimate:
+        """One cost over another, with the allowance for a ratio."""
+        return self.allowance.on_ratio(over(self.counted[top], self.counted[bottom]))
+
+    def corrected(self, among: int) -> "DeviceCosts":
+        """With the intervals that hold for `among` results together."""
+        return replace(self, counted={op: j.corrected(among) for op, j in self.counted.items()})
 
 
 class Node(NamedTuple):
-    device: Device
+    device: DeviceCosts
     radio: Radio
 
     @property
@@ -73,15 +95,17 @@ class Node(NamedTuple):
         return f"{self.device.name}{at_clock} + {self.radio.name}"
 
 
-def with_cells(cells: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
-    """A study's tidy rows, each with the values of its cell."""
-    return rows if rows.empty else cells.merge(rows)
+def over(top: Estimate, bottom: Estimate) -> Estimate:
+    """Their ratio, and its extremes as each moves within its own interval."""
+    return Estimate(top.value / bottom.value, top.low / bottom.high, top.high / bottom.low)
 
 
-def priced(cycles: pd.DataFrame, profile: Platform, errors: Mapping[str, float]) -> Device | None:
-    """Recorded cycles at a platform's clock and power. None unless its core ran every operation.
+def to_energy(
+    cycles: pd.DataFrame, profile: Platform, errors: Mapping[str, float]
+) -> DeviceCosts | None:
+    """Recorded cycles at a platform's clock, wait states and power, if its core ran everything.
 
-    `cycles` has a row for each input, and `errors` the cycle model's relative error by core.
+    `cycles` has a row for each input, and `errors` the cycle model's allowance by core.
     Where that is not known, neither are the intervals of emulated costs. A board that ran at the
     platform's clock keeps the joules that its meter read.
     """
@@ -94,17 +118,23 @@ def priced(cycles: pd.DataFrame, profile: Platform, errors: Mapping[str, float])
     if not complete:
         return None
     rows = max(complete, key=lambda rows: _likeness(rows.iloc[0], profile))
+    rows = at_wait_states(rows, profile.flash_wait_states)
     inputs = Provenance(rows["provenance"].iloc[0])
-    error = errors.get(profile.core, math.nan) if inputs is Provenance.EMULATED else 0.0
-    modelled = _each(rows, rows["cycles"] * model.computation_j(profile, cycles=1))
-    joules = {operation: cost.widened(error) for operation, cost in modelled.items()}
+    joules = _each(rows, rows["cycles"] * model.computation_j(profile, cycles=1))
     name, clock_hz = rows["device"].iloc[0], rows.iloc[0].get("clock_hz")
-    if inputs is not Provenance.MEASURED or clock_hz != profile.clock_hz:
-        return Device(name, profile, inputs, joules)
+    if inputs is Provenance.EMULATED:
+        allowance = Allowance.of(errors.get(profile.core, math.nan))
+        moved = pd.notna(rows.iloc[0].get("wait_cycles"))
+        wait_states = profile.flash_wait_states if moved else None
+        return DeviceCosts(
+            name, profile, inputs, joules, wait_states=wait_states, allowance=allowance
+        )
+    if clock_hz != profile.clock_hz:
+        return DeviceCosts(name, profile, inputs, joules)
     loops = metered_loops(rows)
     read = {} if loops.empty else _each(loops, loops["call_j"])
     seconds = _each(rows, rows["cycles"] / profile.clock_hz)
-    return Device(name, profile, inputs, joules | read, seconds, frozenset(read))
+    return DeviceCosts(name, profile, inputs, joules | read, seconds, frozenset(read))
 
 
 def metered_loops(cycles: pd.DataFrame) -> pd.DataFrame:
@@ -136,9 +166,12 @@ def _each(rows: pd.DataFrame, per_call: "pd.Series[float]") -> dict[Operation, E
     return {operation: cost for operation, cost in found.items() if cost}
 
 
-def beside(
+def with_bench_cycles(
     published: Sequence[Node], cycles: pd.DataFrame, errors: Mapping[str, float]
 ) -> list[Node]:
-    """The paper's platforms and radios again, with a bench's cycles in place of the paper's."""
-    pairs = ((priced(cycles, node.device.profile, errors), node.radio) for node in published)
-    return [Node(device, radio) for device, radio in pairs if device]
+    """The same platforms and radios as the project describes them, with a bench's cycles."""
+    return [
+        Node(device, catalog.radio(radio.name))
+        for theirs, radio in published
+        if (device := to_energy(cycles, catalog.platform(theirs.profile.name), errors))
+    ]

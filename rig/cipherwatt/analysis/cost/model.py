@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from cipherwatt.catalog import Platform, Radio
+from cipherwatt.base.catalog import Platform, Radio
 
 
 class Operation(StrEnum):
@@ -25,7 +25,6 @@ class Operation(StrEnum):
 
 CURVE = tuple(operation for operation in Operation if "point" in operation)
 MODES = tuple(operation for operation in Operation if operation.startswith("aes"))
-HASHES = tuple(operation for operation in Operation if operation.startswith("sha"))
 
 Costs = Mapping[Operation, float]
 """Joules for one curve operation, or for one byte of a cipher or hash."""
@@ -75,7 +74,7 @@ SETUPS = {
 }
 
 
-class Step(NamedTuple):
+class SignatureStep(NamedTuple):
     """One side of a signature scheme. It also hashes the message with some curve points."""
 
     computes: Recipe
@@ -85,12 +84,12 @@ class Step(NamedTuple):
 
 SCHEMES = {  # Table 8
     "schnorr": {
-        "sign": Step({"R": 1, "PMG": 1}, 1, encrypts=False),
-        "verify": Step({"PM": 1, "PMG": 1, "PA": 1}, 1, encrypts=False),
+        "sign": SignatureStep({"R": 1, "PMG": 1}, 1, encrypts=False),
+        "verify": SignatureStep({"PM": 1, "PMG": 1, "PA": 1}, 1, encrypts=False),
     },
     "signcryption": {
-        "sign": Step({"R": 1, "PMG": 1, "PM": 1}, 3, encrypts=True),
-        "verify": Step({"PM": 2, "PMG": 1, "PA": 1}, 3, encrypts=True),
+        "sign": SignatureStep({"R": 1, "PMG": 1, "PM": 1}, 3, encrypts=True),
+        "verify": SignatureStep({"PM": 2, "PMG": 1, "PA": 1}, 3, encrypts=True),
     },
 }
 
@@ -104,7 +103,7 @@ SCENARIOS = {"healthcare": Traffic(33_000, 10), "weather": Traffic(224, 1800)}
 
 
 @dataclass(frozen=True)
-class Energy:
+class EnergySplit:
     computation_j: float
     communication_j: float
 
@@ -150,30 +149,32 @@ def exchange_j(radio: Radio, setup: Setup) -> float:
     return send_j(radio, setup.bytes_each_way) + receive_j(radio, setup.bytes_each_way)
 
 
-def setup_energy(costs: Costs, radio: Radio, setup: Setup) -> Energy:
-    return Energy(recipe_j(costs, setup.computes), exchange_j(radio, setup))
+def setup_energy(costs: Costs, radio: Radio, setup: Setup) -> EnergySplit:
+    return EnergySplit(recipe_j(costs, setup.computes), exchange_j(radio, setup))
 
 
-def byte_energy(costs: Costs, radio: Radio, mode: Operation, direction: str) -> Energy:
+def byte_energy(costs: Costs, radio: Radio, mode: Operation, direction: str) -> EnergySplit:
     """One byte of a long stream, as in Table 7."""
-    return Energy(costs[mode], PER_DIRECTION[direction](radio, 1))
+    return EnergySplit(costs[mode], PER_DIRECTION[direction](radio, 1))
 
 
-def message_energy(costs: Costs, radio: Radio, size_bytes: float) -> Energy:
+def message_energy(costs: Costs, radio: Radio, size_bytes: float) -> EnergySplit:
     """To encrypt one message with AES-GCM and send it with its tag."""
-    return Energy(size_bytes * costs[Operation.AES_GCM], send_j(radio, size_bytes + TAG_BYTES))
+    return EnergySplit(size_bytes * costs[Operation.AES_GCM], send_j(radio, size_bytes + TAG_BYTES))
 
 
-def signed_energy(costs: Costs, radio: Radio, step: Step, size_bytes: float) -> Energy:
+def signed_energy(
+    costs: Costs, radio: Radio, step: SignatureStep, size_bytes: float
+) -> EnergySplit:
     """To sign one message and send it with its signature."""
     hashed = size_bytes + step.hashed_points * OBJECT_BYTES["Y"]
     computed = recipe_j(costs, step.computes) + hashed * costs[Operation.SHA256]
     if step.encrypts:
         computed += size_bytes * costs[Operation.AES_CTR]
-    return Energy(computed, send_j(radio, size_bytes + OBJECT_BYTES["S"]))
+    return EnergySplit(computed, send_j(radio, size_bytes + OBJECT_BYTES["S"]))
 
 
-def parity_bytes(costs: Costs, radio: Radio, step: Step, within: float) -> float:
+def parity_bytes(costs: Costs, radio: Radio, step: SignatureStep, within: float) -> float:
     """The size from which a signed message costs at most `within` times an encrypted one."""
 
     def excess_j(size: float) -> float:

@@ -6,23 +6,35 @@ leaves open, so the tables are taken as text.
 
 from collections.abc import Mapping
 from decimal import Decimal
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from cipherwatt.analysis.budget import model
-from cipherwatt.analysis.budget.costs import Device
-from cipherwatt.analysis.budget.model import Operation
+from cipherwatt.analysis.cost import model
+from cipherwatt.analysis.cost.devices import DeviceCosts, Node
+from cipherwatt.analysis.cost.model import Operation
 from cipherwatt.analysis.stats import Estimate, Values, select
-from cipherwatt.catalog import Platform, Radio
-from cipherwatt.labels import Provenance
+from cipherwatt.base import catalog
+from cipherwatt.base.catalog import Platform, Radio
+from cipherwatt.base.labels import Provenance
 
 _MICRO = 1e-6
 _IN_SETUP = (Operation.SHA256, Operation.FIXED_POINT_MULTIPLY, Operation.POINT_MULTIPLY)
 
 
-def solved(platform: Platform, radio: Radio, printed: Mapping[str, pd.DataFrame]) -> Device:
-    """`printed` holds table6, table7 and text, in which `platform` is paired with `radio`."""
+def published_nodes(folder: Path) -> list[Node]:
+    """The paper's three boards, each with its radio, from the paper's tables in `folder`."""
+    names = ("table6", "table7", "text")
+    printed = {name: pd.read_csv(folder / f"{name}.csv", dtype=str) for name in names}
+    pairs = printed["table6"][["platform", "radio"]].drop_duplicates().to_numpy()
+    profiles = [
+        (catalog.platform(p, shipped=True), catalog.radio(r, shipped=True)) for p, r in pairs
+    ]
+    return [Node(_solved(platform, radio, printed), radio) for platform, radio in profiles]
+
+
+def _solved(platform: Platform, radio: Radio, printed: Mapping[str, pd.DataFrame]) -> DeviceCosts:
     table6, table7, text = (
         select(printed[name], platform=platform.name) for name in ("table6", "table7", "text")
     )
@@ -33,7 +45,7 @@ def solved(platform: Platform, radio: Radio, printed: Mapping[str, pd.DataFrame]
     for block_time in select(text, operation=Operation.SHA3_256)["value"]:
         per_second = platform.power_w / model.BLOCK_BYTES[Operation.SHA3_256]
         joules[Operation.SHA3_256] = _between(*_unrounded(block_time) * per_second)
-    return Device(platform.name, platform, Provenance.PUBLISHED, joules)
+    return DeviceCosts(platform.name, platform, Provenance.PUBLISHED, joules)
 
 
 def _setup_costs(rows: pd.DataFrame, radio: Radio) -> dict[Operation, Estimate]:

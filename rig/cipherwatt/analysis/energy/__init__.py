@@ -8,8 +8,8 @@ from cipherwatt.analysis.energy.faults import Findings
 from cipherwatt.analysis.energy.spans import Span
 from cipherwatt.analysis.energy.timeline import Timeline
 from cipherwatt.analysis.energy.totals import Pulses, Totals
-from cipherwatt.errors import InputError
-from cipherwatt.labels import Provenance
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.labels import Provenance
 from cipherwatt.readers.traces.model import Trace
 
 Window = tuple[float, float]

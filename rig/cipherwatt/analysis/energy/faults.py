@@ -27,7 +27,7 @@ class Place:
 
 
 @dataclass
-class Tally:
+class FaultCount:
     count: int = 0
     seconds: float = 0.0
     area: float = 0.0
@@ -54,7 +54,7 @@ class ZeroRuns:
     """Runs of exact zeros, which is what an INA2xx logs after a reset clears its calibration."""
 
     def __init__(self) -> None:
-        self._closed, self._open = Tally(), Tally()
+        self._closed, self._open = FaultCount(), FaultCount()
 
     def add(self, span: Span) -> None:
         zero = (span.signal if span.current_a is None else span.current_a)[1:] == 0
@@ -73,22 +73,22 @@ class ZeroRuns:
             if stop < len(zero):
                 self.finish()
 
-    def finish(self) -> Tally:
+    def finish(self) -> FaultCount:
         if self._open.count >= ZERO_RUN_SAMPLES:
             if not self._closed.count:
                 self._closed.first = self._open.first
             self._closed.count += self._open.count
             self._closed.seconds += self._open.seconds
-        self._open = Tally()
+        self._open = FaultCount()
         return self._closed
 
 
 class Findings:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
-        self._tallies: defaultdict[Fault, Tally] = defaultdict(Tally)
+        self._tallies: defaultdict[Fault, FaultCount] = defaultdict(FaultCount)
         self._zeros = ZeroRuns()
-        self._mismatch = Tally()
+        self._mismatch = FaultCount()
         self._other_energy_j = 0.0
 
     def add(self, span: Span) -> None:
@@ -154,7 +154,7 @@ class Findings:
                 f"{sources[1]} gives {other:.4g} J"
             )
 
-    def _found(self, tally: Tally, noun: str, fate: str, totals: Totals) -> str:
+    def _found(self, tally: FaultCount, noun: str, fate: str, totals: Totals) -> str:
         where = f"{_count(tally.count, noun)}, first at {self._at(tally.first)}"
         return f"{where}: {fate} {_share(tally, totals)}"
 
@@ -166,7 +166,7 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _share(tally: Tally, totals: Totals) -> str:
+def _share(tally: FaultCount, totals: Totals) -> str:
     no_energy = math.isnan(totals.energy_j)
     total, name = (totals.charge_c, "charge") if no_energy else (totals.energy_j, "energy")
     return f"{100 * tally.area / total + 0.0 if total else 0:.3g}% of the {name}"

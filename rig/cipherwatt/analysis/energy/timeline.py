@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from cipherwatt.analysis.energy.spans import Fault, Readings, Span
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces.model import Chunk, Flags, Floats, Trace
 
 PACE_SAMPLES = 10_000

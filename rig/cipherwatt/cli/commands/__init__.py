@@ -1,1 +1,1 @@
-"""One module a command. Each exposes `command`: a function, or a Typer group."""
+"""One module a command. Each exposes `command`, and its docstring is that command's help."""

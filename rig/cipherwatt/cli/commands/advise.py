@@ -1,14 +1,20 @@
-from typing import TYPE_CHECKING, Annotated
+"""Rank the protocols and ciphers that meet a device's needs, by its battery life."""
+
+from dataclasses import asdict
+from typing import Annotated
 
 import typer
 
+from cipherwatt.advise import day, ranking, tables, terminal, words
+from cipherwatt.advise.options import LEAST_BITS
+from cipherwatt.advise.ranking import PRESETS
+from cipherwatt.advise.recording import papers_options, recorded_options
+from cipherwatt.analysis.cost.model import Traffic
+from cipherwatt.analysis.cost.power_error import power_error
+from cipherwatt.base import catalog, units
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.labels import Provenance
 from cipherwatt.cli.output import JsonFlag, emit
-from cipherwatt.errors import InputError
-from cipherwatt.labels import Provenance
-
-if TYPE_CHECKING:
-    from cipherwatt.analysis.advice.options import Option
-    from cipherwatt.catalog import Platform
 
 
 def command(
@@ -41,12 +47,6 @@ def command(
     everything: Annotated[bool, typer.Option("--all", help="List every option.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Rank the protocols and ciphers that meet a device's needs, by its battery life."""
-    from cipherwatt import catalog, units
-    from cipherwatt.analysis.advice import day, ranking
-    from cipherwatt.analysis.budget.model import Traffic
-    from cipherwatt.report.advice import tables, terminal, words
-
     needs = ranking.Needs(_security_bits(security), forward_secrecy, mutual, post_quantum)
     scenario = day.Scenario(
         catalog.platform(platform),
@@ -58,14 +58,14 @@ def command(
     )
     if not as_paper:
         bench = "reference" if bench is None else bench
-        options, notes, warnings = _recorded(scenario.platform, bench)
+        choices, notes, warnings = recorded_options(scenario.platform, bench)
     elif bench is None:
         scenario = day.as_paper(scenario)
-        options, notes, warnings = _of_paper(scenario.platform)
+        choices, notes, warnings = papers_options(scenario.platform)
     else:
         raise InputError("--as-paper uses the paper's costs, not a bench's. Leave out --bench")
 
-    advice = ranking.advise(options, scenario, needs)
+    advice = ranking.advise(choices, scenario, needs)
     result = {
         "platform": platform,
         "radio": radio,
@@ -76,6 +76,7 @@ def command(
         "platform_flash_bytes": scenario.platform.flash_bytes,
         "platform_ram_bytes": scenario.platform.ram_bytes,
         "provenance": Provenance.MODELLED,
+        "power_error": asdict(power_error()),
         "why": words.why(advice),
         "options": [tables.record(candidate, advice) for candidate in advice.ranked],
         "rejected": [tables.record(candidate, advice) for candidate in advice.rejected],
@@ -83,13 +84,11 @@ def command(
         "notes": notes,
     }
     warnings += [] if as_paper else words.cautions(advice)
-    emit(result, *terminal.views(advice, notes, everything), as_json=as_json, warnings=warnings)
+    views = terminal.views(advice, [*notes, power_error().sentence], everything)
+    emit(result, *views, as_json=as_json, warnings=warnings)
 
 
 def _security_bits(level: str) -> int:
-    from cipherwatt.analysis.advice.options import LEAST_BITS
-    from cipherwatt.analysis.advice.ranking import PRESETS
-
     given = level.strip().lower().removesuffix("s").removesuffix("bit").rstrip(" -")
     bits = int(given) if given.isdecimal() and len(given) < 5 else PRESETS.get(given, 0)
     if not LEAST_BITS <= bits <= max(PRESETS.values()):
@@ -98,39 +97,3 @@ def _security_bits(level: str) -> int:
             f" {max(PRESETS.values())} bits, or one of {', '.join(PRESETS)}"
         )
     return bits
-
-
-def _recorded(platform: "Platform", bench: str) -> tuple[list["Option"], list[str], list[str]]:
-    """The options, notes on where they come from, and warnings."""
-    from cipherwatt.analysis.advice import options
-    from cipherwatt.ingest.advice import read_recording
-    from cipherwatt.report.advice import words
-
-    recording = read_recording(platform, bench)
-    if not (found := options.recorded(recording, platform)):
-        raise InputError(f"bench {bench}: its modern run has no handshake with a usable cipher")
-    first, never = recording.handshakes[0], words.never_offered(recording)
-    notes = [f"Never offered: {'; '.join(never)}."] if never else []
-    notes.append(
-        f"Modelled from {first.provenance} cycles ({first.device}, bench {bench}), measured bytes,"
-        " published post-quantum cycles, and the powers in the platform's and radio's files,"
-        " which say what is assumed."
-    )
-    if not recording.additions:
-        notes.append("This bench captured no ML-KEM handshake, so none is offered.")
-    unchecked = "the ranges leave out the cycle model's error: record the study silicon"
-    return found, notes, [unchecked] if recording.error is None else []
-
-
-def _of_paper(platform: "Platform") -> tuple[list["Option"], list[str], list[str]]:
-    from cipherwatt.analysis.advice import options
-    from cipherwatt.ingest.budget import published_nodes
-
-    devices = {node.device.name: node.device for node in published_nodes()}
-    if platform.name not in devices:
-        raise InputError(f"--as-paper: the paper has costs for {', '.join(devices)} only")
-    note = (
-        "Modelled from the budget paper's published costs. As there, headers, idle power,"
-        " wake-ups, duty cycles, memory and self-discharge are left out."
-    )
-    return options.of_paper(devices[platform.name]), [note], []

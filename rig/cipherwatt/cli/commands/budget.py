@@ -1,17 +1,23 @@
-import math
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+"""Estimate a secure session's set-up energy, runtime power and shortest worthwhile length."""
+
+from dataclasses import asdict
+from typing import Annotated, Any, Literal
 
 import typer
 from rich.table import Table
 
-from cipherwatt.cli.output import JsonFlag, emit, quantity, table
-from cipherwatt.errors import InputError
-from cipherwatt.labels import Provenance
-from cipherwatt.names import unknown
-
-if TYPE_CHECKING:
-    from cipherwatt.analysis.budget.costs import Node
-    from cipherwatt.analysis.budget.model import Traffic
+from cipherwatt.advise.recording import published_device, recorded_device
+from cipherwatt.advise.words import budget_cautions
+from cipherwatt.analysis.cost import model
+from cipherwatt.analysis.cost.devices import Node
+from cipherwatt.analysis.cost.power_error import power_error
+from cipherwatt.base import catalog
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.labels import Provenance
+from cipherwatt.base.names import unknown
+from cipherwatt.base.text import quantity
+from cipherwatt.cli.output import JsonFlag, emit, table
+from cipherwatt.studies.budget.words import duration
 
 _LIMIT = 1e15
 """Far beyond any device, and far enough from a float's limits for every result to be finite."""
@@ -32,12 +38,6 @@ def command(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Estimate a secure session's set-up energy, runtime power and shortest worthwhile length."""
-    from cipherwatt import catalog
-    from cipherwatt.analysis.budget import model
-    from cipherwatt.analysis.budget.costs import Node
-    from cipherwatt.ingest.budget import published_device, recorded_device
-
     _require_positive("--message-bytes", message_bytes)
     _require_positive("--interval-s", interval_s)
     if setup not in model.SETUPS:
@@ -60,6 +60,8 @@ def command(
         "inputs": device.inputs,
         "bench": bench,
         "provenance": Provenance.MODELLED,
+        "power_error": asdict(power_error()),
+        "flash_wait_states": device.wait_states,
         "setup_energy_j": energy.total_j,
         "setup_computation_j": energy.computation_j,
         "setup_communication_j": energy.communication_j,
@@ -67,19 +69,18 @@ def command(
         "min_session_s": model.min_session_s(device.costs, link, method, traffic),
     }
     node = Node(device, link)
-    emit(result, _view(node, result), as_json=as_json, warnings=_warnings(node, traffic))
+    views = _view(node, result), power_error().sentence
+    emit(result, *views, as_json=as_json, warnings=budget_cautions(node, traffic))
 
 
 def _require_positive(flag: str, value: float) -> None:
-    if not 0 < value < math.inf:
-        raise InputError(f"{flag}: {value} is not a finite number above zero")
     if not 1 / _LIMIT <= value <= _LIMIT:
-        raise InputError(f"{flag}: out of range. Give a number from {1 / _LIMIT:g} to {_LIMIT:g}")
+        raise InputError(
+            f"{flag}: give a finite number above zero, from {1 / _LIMIT:g} to {_LIMIT:g}"
+        )
 
 
-def _view(node: "Node", result: dict[str, Any]) -> Table:
-    from cipherwatt.report.budget.words import duration
-
+def _view(node: Node, result: dict[str, Any]) -> Table:
     rows = [
         ("set-up energy", quantity(result["setup_energy_j"], "J")),
         ("  computation", quantity(result["setup_computation_j"], "J")),
@@ -89,25 +90,3 @@ def _view(node: "Node", result: dict[str, Any]) -> Table:
         ("provenance", f"modelled, from {result['inputs']} inputs"),
     ]
     return table(rows, title=f"{result['setup']} on {node.name}")
-
-
-def _warnings(node: "Node", traffic: "Traffic") -> list[str]:
-    from cipherwatt.analysis.budget import model
-
-    (device, radio), warnings = node, []
-    if (share := model.airtime_share(radio, traffic)) > 1:
-        airtime = quantity(share * traffic.interval_s, "s")
-        warnings.append(f"{radio.name} cannot keep up: one message takes {airtime} to send")
-    idle_w = model.idle_power_w(radio, traffic)
-    if idle_w > model.runtime_power_w(device.costs, radio, traffic):
-        warnings.append(
-            f"the model leaves out idle power. Unless {radio.name} is switched off between"
-            f" messages it adds {quantity(idle_w, 'W')}, more than the runtime power"
-        )
-    if device.inputs is Provenance.EMULATED:
-        warnings.append(
-            f"the cycles are those of the emulated {device.name} with its own flash wait states,"
-            f" priced at {device.profile.name}'s clock and power. The cycle model's error is not"
-            " validated on public-key code"
-        )
-    return warnings

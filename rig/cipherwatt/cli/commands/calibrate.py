@@ -1,17 +1,14 @@
-"""`cipherwatt calibrate`: a power profile from a run with a physical meter and CPU activity."""
+"""Fit idle power and power per busy core, and print the lines for a bench file."""
 
-from dataclasses import asdict
-from statistics import median
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from rich.console import RenderableType
 
+from cipherwatt.base.errors import InputError
 from cipherwatt.cli.output import JsonFlag, emit, table
-from cipherwatt.errors import InputError
-
-if TYPE_CHECKING:
-    from cipherwatt.ingest.loads import Load
+from cipherwatt.runs.loads import fitted_profile, read_loads
+from cipherwatt.runs.store import chosen_runs
 
 
 def command(
@@ -20,11 +17,7 @@ def command(
     run: Annotated[str | None, typer.Option(help="A run other than the newest.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Fit idle power and power per busy core, and print the lines for a bench file."""
-    from cipherwatt.ingest.loads import read_loads
-    from cipherwatt.runs.store import chosen_runs
-
-    runs = chosen_runs(bench, [run] if run else []).get(study)
+    runs = chosen_runs(bench, run).get(study)
     if not runs:
         raise InputError(
             f"bench {bench} has no run of {study}. Record one with a physical meter and a `cpu` "
@@ -33,7 +26,7 @@ def command(
     profiles, views, warnings = [], [], []
     for meter, loads in read_loads(runs[0]).items():
         try:
-            profile, doubts = _profile(f"{bench}-{meter}", loads)
+            profile, doubts = fitted_profile(f"{bench}-{meter}", loads)
         except InputError as error:
             raise InputError(f"{runs[0].path}, meter {meter}: {error}") from None
         profiles.append({"meter": meter} | profile)
@@ -41,21 +34,6 @@ def command(
         warnings += [f"meter {meter}: {doubt}" for doubt in doubts]
     result = {"run": str(runs[0].path), "profiles": profiles}
     emit(result, *views, as_json=as_json, warnings=warnings)
-
-
-def _profile(name: str, loads: "list[Load]") -> tuple[dict[str, Any], list[str]]:
-    from cipherwatt.analysis.calibration import fit_profile
-
-    sound = [load for load in loads if not load.clipped]
-    clipped = f"{len(loads) - len(sound)} of {len(loads)} trials overflowed the sensor's range"
-    doubts = [f"{clipped} and are left out"] if len(sound) < len(loads) else []
-    try:
-        fit = fit_profile([load.busy_cores for load in sound], [load.power_w for load in sound])
-    except InputError as error:
-        raise InputError("; ".join([*doubts, str(error)])) from None
-    voltages_v = [load.voltage_v for load in sound if load.voltage_v]
-    profile = {"profile": name, "voltage_v": median(voltages_v) if voltages_v else None}
-    return profile | asdict(fit), doubts + fit.warnings
 
 
 def _views(profile: dict[str, Any]) -> list[RenderableType]:

@@ -1,15 +1,20 @@
-import math
-import re
-from typing import TYPE_CHECKING, Annotated, Any
+"""Compare two runs, benches or cycle counts, cell by cell."""
 
+import math
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import pandas as pd
 import typer
 from rich.table import Table
 
-from cipherwatt.cli.output import JsonFlag, emit, quantity, table
-from cipherwatt.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
+from cipherwatt.analysis.compare import compare, differences, gate, gate_result
+from cipherwatt.analysis.cost.power_error import power_error
+from cipherwatt.base import units
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.text import interval, quantity
+from cipherwatt.cli.output import JsonFlag, emit, table
+from cipherwatt.studies.across.observations import read_side
 
 _SIDE = "a run's folder, a bench's name, or a file from `cipherwatt cycles --json`."
 _ALL_SHOWN_UP_TO = 40
@@ -23,10 +28,7 @@ def command(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Compare two runs, benches or cycle counts, cell by cell."""
-    limit = None if fail_above is None else _fraction(fail_above)
-    from cipherwatt.analysis.compare import compare, differences, gate
-    from cipherwatt.ingest.observations import read_side
+    limit = None if fail_above is None else units.share("--fail-above", fail_above, most=math.inf)
 
     old, new = read_side(a), read_side(b)
     shared = [study for study in old.context if study in new.context]
@@ -37,16 +39,21 @@ def command(
     warnings = old.warnings + new.warnings
     if len(left):
         warnings.append(f"{len(left)} of {len(left) + len(pairs)} results could not be compared")
+    outcome, doubts = (None, []) if limit is None else gate_result(pairs, limit)
+    warnings += doubts
+    from_cycles = ((pairs["study"] == "cycles") & (pairs["kind"] == "energy")).any()
     result: dict[str, Any] = {
         "a": a,
         "b": b,
         "comparisons": pairs.to_dict("records"),
         "not_compared": left.to_dict("records"),
         "differences": differences(*contexts),
-        "gate": None if limit is None else _gate(pairs, limit, warnings),
+        "gate": outcome,
+        "power_error": asdict(power_error()) if from_cycles else None,
     }
     views = [_ratios(pairs), *_left_out(left), *_differences(result["differences"])]
-    emit(result, *views, _conclusion(pairs, result["gate"]), as_json=as_json, warnings=warnings)
+    lines = [*([power_error().sentence] if from_cycles else []), _conclusion(pairs, outcome)]
+    emit(result, *views, *lines, as_json=as_json, warnings=warnings)
     if result["gate"] and not result["gate"]["tested"]:
         raise InputError(
             f"{a} and {b}: the gate has no energy, cycles or time to test. It needs a cell that "
@@ -56,33 +63,7 @@ def command(
         raise typer.Exit(1)
 
 
-def _fraction(text: str) -> float:
-    if not (found := re.fullmatch(r"\s*\+?(\d*[.,]?\d+)\s*%\s*", text)):
-        raise InputError(f"--fail-above {text!r}: give a percentage with its sign, such as 5%")
-    return float(found[1].replace(",", ".")) / 100
-
-
-def _gate(pairs: "pd.DataFrame", limit: float, warnings: list[str]) -> dict[str, Any]:
-    tested = pairs[pairs["gate"].isin(["pass", "doubtful", "fail"])]
-    kinds = {str(kind): int(count) for kind, count in tested["kind"].value_counts().items()}
-    failed, doubtful, untested = (
-        int((pairs["gate"] == outcome).sum()) for outcome in ("fail", "doubtful", "untested")
-    )
-    warnings += [
-        f"no comparable joules for {count} of the gate's {len(tested)} results: it uses {kind}"
-        for kind, count in kinds.items()
-        if kind != "energy"
-    ]
-    if doubtful:
-        warnings.append(f"over the limit, but within noise: {doubtful}. Record more repeats")
-    if untested:
-        warnings.append(f"the gate could not test {untested}, for want of two positive repeats")
-    return {"limit": limit, "passed": bool(kinds) and not failed, "failed": failed, "tested": kinds}
-
-
-def _ratios(pairs: "pd.DataFrame") -> Table:
-    from cipherwatt.report.text import interval
-
+def _ratios(pairs: pd.DataFrame) -> Table:
     title = "B over A, with 95% intervals"
     if len(pairs) > _ALL_SHOWN_UP_TO:
         pairs = pairs[(pairs["change"] != "none") | (pairs["gate"] == "doubtful")]
@@ -109,7 +90,7 @@ def _amount(value: float, unit: str) -> str | None:
     return quantity(value, unit) if unit in ("J", "s") else f"{value:,.0f}"
 
 
-def _left_out(left: "pd.DataFrame") -> list[Table]:
+def _left_out(left: pd.DataFrame) -> list[Table]:
     rows = [
         (f"{study} {cell}", ", ".join(names) if len(names) <= 4 else f"{len(names)} results", why)
         for (study, cell, why), names in left.groupby(["study", "cell", "reason"])["quantity"]
@@ -122,7 +103,7 @@ def _differences(found: list[dict[str, Any]]) -> list[Table]:
     return [table(rows, "what", "A", "B", title="Toolchains and machines")] if rows else []
 
 
-def _conclusion(pairs: "pd.DataFrame", gate: dict[str, Any] | None) -> str:
+def _conclusion(pairs: pd.DataFrame, gate: dict[str, Any] | None) -> str:
     words = {
         "higher": "higher",
         "lower": "lower",

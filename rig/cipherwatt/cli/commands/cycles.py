@@ -1,25 +1,32 @@
+"""Count the cycles of your own `bench` function on an emulated Cortex-M."""
+
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 from rich.table import Table
 
-from cipherwatt.cli.output import JsonFlag, emit, quantity, table
-from cipherwatt.errors import InputError
-from cipherwatt.labels import Provenance
-
-if TYPE_CHECKING:
-    from cipherwatt.catalog import Platform
-    from cipherwatt.emulator.profile import Profile
+from cipherwatt.analysis.cost.model import computation_j
+from cipherwatt.analysis.cost.power_error import power_error
+from cipherwatt.base import catalog
+from cipherwatt.base.catalog import Platform
+from cipherwatt.base.cores import CORES, known_core
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.labels import Provenance
+from cipherwatt.base.text import quantity
+from cipherwatt.cli.output import JsonFlag, emit, table
+from cipherwatt.lab.emulator import Flash, user_code
+from cipherwatt.lab.emulator.machine import CycleLimitError, FaultError
+from cipherwatt.lab.emulator.profile import Profile, profile
 
 _FUNCTIONS_SHOWN = 15
 
 
 def command(
     files: Annotated[list[Path], typer.Argument(help="C or assembly, with `void bench(void)`.")],
-    core: Annotated[str | None, typer.Option(help="cortex-m0plus or cortex-m4.")] = None,
+    core: Annotated[str | None, typer.Option(help=f"One of {', '.join(CORES)}.")] = None,
     platform: Annotated[
         str | None, typer.Option(help="Gives the core, flash wait states, time and energy.")
     ] = None,
@@ -33,12 +40,6 @@ def command(
     ] = 1_000_000_000,
     as_json: JsonFlag = False,
 ) -> None:
-    """Count the cycles of your own `bench` function on an emulated Cortex-M."""
-    from cipherwatt import catalog
-    from cipherwatt.emulator import Flash, user_code
-    from cipherwatt.emulator.machine import CycleLimitError, FaultError
-    from cipherwatt.emulator.profile import profile
-
     board = None if platform is None else catalog.platform(platform)
     core = _core(core, board)
     wait_states = board.flash_wait_states if board else 0
@@ -61,30 +62,32 @@ def command(
         "flash_wait_states": wait_states,
         "platform": platform,
         "time_s": time_s,
-        "energy_j": board.power_w * cost.cycles / board.clock_hz if board else None,
+        "energy_j": computation_j(board, cost.cycles) if board else None,
         "energy_provenance": Provenance.MODELLED if board else None,
+        "power_error": asdict(power_error()) if board else None,
         **asdict(cost),
     }
-    views = [_summary(result), _by_function(cost)]
+    views: list[Table | str] = [_summary(result)]
+    if board:
+        views.append(power_error().sentence)
+    views.append(_by_function(cost))
     if cost.output:
         views.append(table([[cost.output.rstrip()]], title="Output (printing it is counted)"))
     emit(result, *views, as_json=as_json, warnings=_warnings(cost, board, diagnostics))
 
 
-def _core(name: str | None, board: "Platform | None") -> str:
-    from cipherwatt.emulator.cores import CORES, core_named
-
+def _core(name: str | None, board: Platform | None) -> str:
     if name is None:
         if board is None:
             raise InputError(f"Name a --platform, or a --core: {', '.join(CORES)}")
         return board.core
-    core_named(name)
+    known_core(name)
     if board and board.core != name:
         raise InputError(f"The platform {board.name} has a {board.core}. Leave out --core {name}")
     return name
 
 
-def _warnings(cost: "Profile", board: "Platform | None", diagnostics: str) -> list[str]:
+def _warnings(cost: Profile, board: Platform | None, diagnostics: str) -> list[str]:
     warnings = [f"the compiler says:\n{diagnostics}"] if diagnostics else []
     if cost.instructions == 1:
         warnings.append(
@@ -115,7 +118,7 @@ def _summary(result: dict[str, Any]) -> Table:
     return view
 
 
-def _by_function(cost: "Profile") -> Table:
+def _by_function(cost: Profile) -> Table:
     rows = [(f.name, f.cycles, f.instructions) for f in cost.functions[:_FUNCTIONS_SHOWN]]
     if rest := cost.functions[_FUNCTIONS_SHOWN:]:
         totals = sum(f.cycles for f in rest), sum(f.instructions for f in rest)

@@ -1,4 +1,4 @@
-"""`cipherwatt doctor`: is this bench fit to record on?"""
+"""Check a bench's tools, boards and meters, and say how to fix them. Exits 1 on a failure."""
 
 from collections import Counter
 from typing import Annotated
@@ -6,17 +6,16 @@ from typing import Annotated
 import typer
 
 from cipherwatt.cli.output import JsonFlag, emit, table
+from cipherwatt.lab.doctor import examine
+from cipherwatt.studies.across.recording import check_study, load_bench
 
 
 def command(
     bench: Annotated[str, typer.Argument(help="A file in rig/benches/.")] = "local",
     as_json: JsonFlag = False,
 ) -> None:
-    """Check a bench's tools, boards and meters, and say how to fix them. Exits 1 on a failure."""
-    from cipherwatt.bench import load_bench
-    from cipherwatt.doctor import examine
-
-    checks = [{"part": part, **found._asdict()} for part, found in examine(load_bench(bench))]
+    findings = examine(load_bench(bench), check_study)
+    checks = [{"part": part, **found._asdict()} for part, found in findings]
     counts = Counter(check["status"] for check in checks)
     emit(
         {"bench": bench, "ok": not counts["fail"], "checks": checks},

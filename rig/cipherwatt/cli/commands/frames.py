@@ -1,16 +1,16 @@
-import sys
+"""Count a capture's frames and bytes, and time each connection's handshake."""
+
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
+from rich.table import Table
 
-from cipherwatt.cli.output import JsonFlag, emit, quantity, table
-from cipherwatt.errors import InputError
-
-if TYPE_CHECKING:
-    from rich.table import Table
-
-    from cipherwatt.readers.captures import Capture, Connection
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.progress import Progress
+from cipherwatt.base.text import quantity
+from cipherwatt.cli.output import JsonFlag, emit, table
+from cipherwatt.readers.captures import PURPOSES, Capture, Connection, read_capture
 
 _LISTED = 40
 _PLOTTED = 6
@@ -29,8 +29,8 @@ def command(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Count a capture's frames and bytes, and time each connection's handshake."""
-    capture = _read(file, keylog)
+    with Progress("Reading frames") as progress:
+        capture = read_capture(file, keylog, progress.show)
     shown = dict(enumerate(capture.connections, 1))
     if connection is not None:
         if connection not in shown:
@@ -49,21 +49,8 @@ def command(
     emit(result, *views, as_json=as_json, warnings=warnings)
 
 
-def _read(file: Path, keylog: Path | None) -> "Capture":
-    from cipherwatt.readers.captures import read_capture
-
-    if not sys.stderr.isatty():
-        return read_capture(file, keylog)
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Reading frames", total=None)
-        return read_capture(file, keylog, lambda n, of: bar.update(task, completed=n, total=of))
-
-
-def _plot(file: Path, shown: dict[int, "Connection"], path: Path) -> list[str]:
-    from cipherwatt.plots import style, timeline
+def _plot(file: Path, shown: dict[int, Connection], path: Path) -> list[str]:
+    from cipherwatt.report.plots import style, timeline
 
     drawable = [(number, each) for number, each in shown.items() if each.steps]
     if not drawable:
@@ -75,12 +62,12 @@ def _plot(file: Path, shown: dict[int, "Connection"], path: Path) -> list[str]:
     return []
 
 
-def _plain(connection: "Connection") -> dict[str, Any]:
-    """`asdict` would copy every value, which is slow on thousands of connections."""
+def _plain(connection: Connection) -> dict[str, Any]:
+    """A connection as JSON values. `asdict` copies each, which is slow on thousands."""
     return vars(connection) | {"steps": [vars(step) for step in connection.steps]}
 
 
-def _views(file: Path, capture: "Capture", shown: dict[int, "Connection"]) -> "list[Table | str]":
+def _views(file: Path, capture: Capture, shown: dict[int, Connection]) -> list[Table | str]:
     totals = [
         ("file", f"{file} ({capture.provenance})"),
         ("frames", f"{capture.frames:,}"),
@@ -98,14 +85,12 @@ def _views(file: Path, capture: "Capture", shown: dict[int, "Connection"]) -> "l
     return views
 
 
-def _line(number: int, c: "Connection") -> tuple[object, ...]:
+def _line(number: int, c: Connection) -> tuple[object, ...]:
     ends = (c.client, c.server, c.tls_version or c.protocol, c.cipher_suite or "")
     return (number, *ends, c.frames, c.wire_bytes, quantity(c.handshake_s, "s"))
 
 
-def _details(c: "Connection") -> "list[Table | str]":
-    from cipherwatt.readers.captures import PURPOSES
-
+def _details(c: Connection) -> list[Table | str]:
     facts: list[tuple[str, object]] = [("client", c.client), ("server", c.server)]
     facts.append(("protocol", c.protocol))
     if "TLS" in c.protocol:

@@ -1,14 +1,25 @@
-"""`cipherwatt import`: a user's own files as a cell of a study."""
+"""Add your own traces and capture to a bench, as one repeat of a study's cell."""
 
-import math
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cipherwatt.cli.options import Columns, Decimal, End, Rate, Shunt, Start, Units, Voltage
+from cipherwatt.base.errors import InputError
+from cipherwatt.cli.options import (
+    Columns,
+    Decimal,
+    End,
+    Rate,
+    Shunt,
+    Start,
+    Units,
+    Voltage,
+    how_to_read,
+    window_of,
+)
 from cipherwatt.cli.output import JsonFlag, emit, table
-from cipherwatt.errors import InputError
+from cipherwatt.studies.across.importing import add_trial, find_cell, read_files
 
 
 def command(
@@ -30,19 +41,14 @@ def command(
     decimal: Decimal = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Add your own traces and capture to a bench, as one repeat of a study's cell."""
-    from cipherwatt.readers.traces import Options
-    from cipherwatt.readers.traces.columns import parse_choices
-    from cipherwatt.runs.importing import add_trial, find_cell, read_files
-
     if not (trace or capture):
         raise InputError("nothing to import: pass --trace ROLE=FILE, --capture FILE or both")
     params = find_cell(study, _pairs("--cell", cell.split(",")))
     traces = {
         role: Path(file).expanduser() for role, file in _pairs("--trace", trace or []).items()
     }
-    options = Options(voltage, shunt, rate, *parse_choices(column or [], unit or []), decimal)
-    window = (-math.inf if start is None else start, math.inf if end is None else end)
+    options = how_to_read(voltage, shunt, rate, column, unit, decimal)
+    window = window_of(start, end)
     outcome, warnings = read_files(study, params, traces, capture, requests, options, window)
     run, repeats = add_trial(bench, study, params, outcome)
     rows = [("run", run.path), *params.items(), ("repeats", repeats)]

@@ -1,33 +1,30 @@
-"""`cipherwatt init`: a project folder in which the workflow runs without a checkout."""
+"""Start a project: a Snakefile, a bench file, and notebooks and a paper to edit."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
+import yaml
 
-from cipherwatt import project
+from cipherwatt.base import project
+from cipherwatt.base.errors import InputError
 from cipherwatt.cli.output import JsonFlag, emit, printable, table
-from cipherwatt.errors import InputError
+from cipherwatt.studies.across.registry import recordings
 
 _SNAKEFILE = '''\
 """The rules come with the cipherwatt package. Add your own below."""
 
-from cipherwatt import project
+import cipherwatt
 
 
-include: project.SOURCE / "Snakefile"
+include: cipherwatt.snakefile()
 
 
 workflow.default_target = "all"
 '''
 _GITIGNORE = "/.snakemake/\n/results/\n.ipynb_checkpoints/\n"
-_COPIED = (
-    "data/platforms/*.yaml",
-    "data/radios/*.yaml",
-    "notebooks/*.ipynb",
-    "paper/**/*.*",
-    "profiles/*/*.yaml",
-)
+_ALWAYS = ["profiles/*/*.yaml"]
+_TO_EDIT = ["data/platforms/*.yaml", "data/radios/*.yaml", "notebooks/*.ipynb", "paper/**/*.*"]
 _NEXT = (
     ("snakemake all", "build the paper from the shipped runs"),
     ("rig/benches/lab.yaml", "describe your boards and meters here"),
@@ -38,10 +35,12 @@ _NEXT = (
 
 def command(
     folder: Annotated[Path, typer.Argument(help="Made if missing. No file is overwritten.")],
+    bare: Annotated[
+        bool, typer.Option("--bare", help="Take the notebooks and the paper from the package.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Start a project: a Snakefile, and a bench file, notebooks and profiles to edit."""
-    files = _starting_files()
+    files = _starting_files(_ALWAYS if bare else _ALWAYS + _TO_EDIT)
     for name in files:
         if taken := _obstacle(folder / name):
             raise InputError(f"{taken}: exists already. Move it away, or choose another folder")
@@ -56,13 +55,21 @@ def command(
     )
 
 
-def _starting_files() -> dict[str, bytes]:
-    copied = (path for pattern in _COPIED for path in project.SOURCE.glob(pattern))
+def _starting_files(patterns: list[str]) -> dict[str, bytes]:
+    copied = (path for pattern in patterns for path in project.SOURCE.glob(pattern))
     return {
         "Snakefile": _SNAKEFILE.encode(),
         ".gitignore": _GITIGNORE.encode(),
-        "rig/benches/lab.yaml": (project.SOURCE / "rig/benches/local.yaml").read_bytes(),
+        "rig/benches/lab.yaml": _bench_file().encode(),
     } | {path.relative_to(project.SOURCE).as_posix(): path.read_bytes() for path in copied}
+
+
+def _bench_file() -> str:
+    """The bench `local`, with each study's roles written out for the lab to change."""
+
+    studies = {name: dict(study.stand_in) for name, study in recordings().items()}
+    parts = (project.SOURCE / "rig/benches/local.yaml").read_text().partition("# Every study")[0]
+    return parts + yaml.safe_dump({"studies": studies}, sort_keys=False, default_flow_style=None)
 
 
 def _obstacle(path: Path) -> Path | None:

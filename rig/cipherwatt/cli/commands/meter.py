@@ -1,4 +1,4 @@
-"""`cipherwatt meter`: the host that reads the current sensors."""
+"""Run the host that reads the current sensors."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,9 +6,11 @@ from typing import Annotated
 import typer
 
 from cipherwatt.cli.output import JsonFlag, emit, table
-from cipherwatt.meters.access import FOLDER, LOOPBACK, PORT
+from cipherwatt.lab.meters import service
+from cipherwatt.lab.meters.access import FOLDER, LOOPBACK, PORT
+from cipherwatt.lab.meters.bundle import write_bundle
 
-command = typer.Typer(help="Run the host that reads the current sensors.", no_args_is_help=True)
+command = typer.Typer(no_args_is_help=True)
 
 
 @command.command()
@@ -20,7 +22,6 @@ def serve(
     folder: Annotated[Path, typer.Option(help="Where windows are kept.")] = FOLDER,
 ) -> None:
     """Serve this host's INA219 and INA226 sensors: start, stop and fetch over HTTP."""
-    from cipherwatt.meters import service
 
     service.serve(bind, port, folder)
 
@@ -31,7 +32,6 @@ def bundle(
     as_json: JsonFlag = False,
 ) -> None:
     """Write `meter serve` as one file, for a board with only Python 3.9 or later."""
-    from cipherwatt.meters.bundle import write_bundle
 
     write_bundle(file)
     rows = [("wrote", file), ("on the board", f"python3 {file.name} --help")]

@@ -1,27 +1,26 @@
-"""`cipherwatt record`: what `snakemake measure` runs for each study."""
+"""Record one study on a bench, or go on with an unfinished recording."""
 
 import ctypes
 import signal
 import sys
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+from cipherwatt.base.errors import InputError
 from cipherwatt.cli.output import JsonFlag, emit, table
-from cipherwatt.errors import InputError
+from cipherwatt.runs.plan import Grid
+from cipherwatt.studies.across.recording import find_campaign
 
 
 def command(
     study: Annotated[str, typer.Argument(help="The study to record.")],
     bench: Annotated[str, typer.Option(help="A file in rig/benches/.")] = "local",
-    grid: Annotated[Literal["smoke", "standard", "paper"], typer.Option()] = "standard",
+    grid: Annotated[Grid, typer.Option()] = "standard",
     run: Annotated[str | None, typer.Option(help="A name that starts a new run.")] = None,
     shard: Annotated[tuple[int, int] | None, typer.Option(hidden=True)] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Record one study on a bench, or go on with an unfinished recording."""
-    from cipherwatt.runs.campaign import find_campaign
-
     campaign = find_campaign(bench, study, grid, run)
     _stop_with_parent()
     if shard:

@@ -1,22 +1,23 @@
+"""List the runs in a report of the Siege load generator."""
+
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cipherwatt.cli.output import JsonFlag, emit, quantity, table
-from cipherwatt.errors import InputError
-from cipherwatt.labels import Provenance
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.labels import Provenance
+from cipherwatt.base.text import quantity
+from cipherwatt.base.text_files import read_text
+from cipherwatt.cli.output import JsonFlag, emit, table
+from cipherwatt.readers.siege import parse_siege
 
 
 def command(
     file: Annotated[Path, typer.Argument(help="Siege's summary, its JSON, or siege.log.")],
     as_json: JsonFlag = False,
 ) -> None:
-    """List the runs in a report of the Siege load generator."""
-    from cipherwatt.readers.siege import parse_siege
-    from cipherwatt.readers.text import read_text
-
     text = read_text(file)
     try:
         runs = parse_siege(text)

@@ -1,12 +1,13 @@
-"""`cipherwatt verify`: is the raw data intact, and did the build give the expected tables?"""
+"""Check the raw data's checksums, then the rebuilt tables against the expected values."""
 
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
+from cipherwatt.base.names import check_name
 from cipherwatt.cli.output import JsonFlag, emit, printable
-from cipherwatt.names import check_name
+from cipherwatt.report import verify
 
 
 def command(
@@ -16,9 +17,6 @@ def command(
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Check the raw data's checksums, then the rebuilt tables against the expected values."""
-    from cipherwatt.report import verify
-
     check_name("bench", bench)
     if update:
         verify.update(bench)

@@ -1,12 +1,10 @@
 """The Python side of the Snakemake workflow: its settings and paths, and its jobs."""
 
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
-from cipherwatt import project
-from cipherwatt.errors import InputError
+from cipherwatt.base import project
+from cipherwatt.cli import exit_on_input_error
 
 
 def prepare_jobs() -> None:
@@ -19,11 +17,6 @@ def prepare_jobs() -> None:
         os.environ.setdefault("PYTHONPYCACHEPREFIX", str(project.cache_dir() / "bytecode"))
 
 
-@contextmanager
-def explained() -> Iterator[None]:
-    """Snakemake would bury the message in a traceback, and catches SystemExit too."""
-    try:
-        yield
-    except InputError as error:
-        print(f"cipherwatt: {error}", file=sys.stderr, flush=True)
-        os._exit(2)
+def stop_on_input_error() -> AbstractContextManager[None]:
+    """End Snakemake with the message alone. It would add a traceback, and catch SystemExit."""
+    return exit_on_input_error(os._exit)

@@ -4,14 +4,17 @@ import gc
 import sys
 from pathlib import Path
 
-from cipherwatt.workflow import explained
+from cipherwatt.cli import exit_on_input_error
 
 
 def ingest(folder: str, *runs: str) -> None:
-    from cipherwatt.ingest import ingest
+    from cipherwatt.runs.ingest import ingest
     from cipherwatt.runs.store import Run
+    from cipherwatt.studies.across.registry import recordings
 
-    ingest([Run(Path(run)) for run in runs], Path(folder))
+    stored = [Run(Path(run)) for run in runs]
+    study = recordings().get(stored[0].manifest.study) if stored else None
+    ingest(stored, Path(folder), study.quantities if study else ())
 
 
 def notebook(bench: str, source: str) -> None:
@@ -21,13 +24,22 @@ def notebook(bench: str, source: str) -> None:
 
 
 def publish(bench: str, *notebooks: str) -> None:
+    from cipherwatt.cli.workflow.notebooks import project_notebooks
     from cipherwatt.report.publish import publish
+    from cipherwatt.studies.across.recording import described
 
-    publish(bench, notebooks)
+    reads = {read for notebook in project_notebooks().values() for read in notebook.reads}
+    publish(bench, notebooks, described(), reads)
+
+
+def receipt(path: str, sources: str, *outputs: str) -> None:
+    from cipherwatt.cli.workflow.receipts import write_receipt
+
+    write_receipt(Path(path), sources, [Path(output) for output in outputs])
 
 
 if __name__ == "__main__":
     gc.set_threshold(100_000)
     job, *arguments = sys.argv[1:]
-    with explained():
+    with exit_on_input_error():
         globals()[job](*arguments)

@@ -1,22 +1,22 @@
 """Checks a bench before hours are spent recording on it. It flashes and installs nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 
-from cipherwatt import project
-from cipherwatt.bench import Bench
-from cipherwatt.doctor import devices, hosts, meters, studies
-from cipherwatt.doctor.finding import Finding, Findings
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.rig import Rig
+from cipherwatt.base import project
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.lab.bench import Bench
+from cipherwatt.lab.doctor import hosts, meters
+from cipherwatt.lab.finding import Finding, Findings
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.host import Host
 from cipherwatt.runs.writer import locked
-from cipherwatt.targets.host import Host
-
-Report = Iterator[tuple[str, Finding]]
-"""Each finding, with the key in the bench file that it is about."""
 
 
-def examine(bench: Bench) -> Report:
+def examine(
+    bench: Bench, check_study: Callable[[Bench, str, Mapping[str, Host]], Findings]
+) -> Iterator[tuple[str, Finding]]:
+    """Each finding, with the key in the bench file that it is about."""
     if not bench.studies:
         raise InputError(f"bench {bench.name} has no `studies`, so there is nothing to check")
     with ExitStack() as stack:
@@ -30,23 +30,27 @@ def examine(bench: Bench) -> Report:
         for name in bench.meters:
             yield from _about(f"meters.{name}", "sensors", meters.check(rig, name, reached))
         for name in bench.studies:
-            yield from _about(f"studies.{name}", "set-up", studies.check(bench, name, reached))
+            yield from _about(f"studies.{name}", "set-up", check_study(bench, name, reached))
 
 
 def _target(rig: Rig, name: str, reached: dict[str, Host]) -> Findings:
-    _, settings = rig.bench.part("targets", name)
-    if check := devices.BEFORE_CONNECTING.get(rig.bench.targets[name]["kind"]):
-        yield from check(settings)
+    driver, settings = rig.bench.part("targets", name)
+    if hasattr(driver, "check_instead"):
+        yield from driver.check_instead(settings)
+        return
+    if hasattr(driver, "check_settings"):
+        yield from driver.check_settings(settings)
     target = rig.part("targets", name)
     if isinstance(target, Host):
         others = list(reached.values())
         reached[name] = target
         yield from hosts.check(target, others)
-    yield from devices.check_connected(target)
+    if hasattr(driver, "check_connected"):
+        yield from driver.check_connected(target)
 
 
-def _about(part: str, check: str, findings: Findings) -> Report:
-    """A part that breaks down is one more finding, and the others are still checked."""
+def _about(part: str, check: str, findings: Findings) -> Iterator[tuple[str, Finding]]:
+    """A part's findings. If it breaks down, that is one more, and the others are still checked."""
     try:
         for finding in findings:
             yield part, finding

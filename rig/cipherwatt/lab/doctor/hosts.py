@@ -1,14 +1,11 @@
-"""Whether a Linux host runs steadily, on a link like the papers'."""
+"""Whether a Linux host runs steadily."""
 
-import re
 from collections.abc import Mapping, Sequence
 
-from cipherwatt.doctor.finding import Finding, Findings
-from cipherwatt.targets.host import Host, run
-from cipherwatt.targets.ssh import SshHost
+from cipherwatt.lab.finding import Finding, Findings
+from cipherwatt.lab.targets.host import Host, run
 
 MOST_LOAD = 0.5
-LEAST_LINK_MBIT = 100
 
 _STATE = """
 cd /sys
@@ -17,23 +14,19 @@ grep -sH . /proc/loadavg devices/system/cpu/cpufreq/policy*/scaling_governor \
   class/thermal/cooling_device*/type class/thermal/cooling_device*/cur_state
 vcgencmd get_throttled 2>/dev/null | sed -n 's/^throttled=/vcgencmd:/p'
 """
-_MERGING = ("tcp-segmentation-offload", "generic-segmentation-offload", "generic-receive-offload")
 
 State = Mapping[str, str]
 """The content of each of the kernel's files that exists."""
 
 
 def check(host: Host, checked: Sequence[Host]) -> Findings:
-    """Namespaces share a machine, whose state is reported once."""
+    """A host's findings. Namespaces share a machine, whose state is reported once."""
     where = f"{host.address} on {host.interface}, clock {host.clock_offset_s:+.3f} s from ours"
     yield Finding("reachable", "ok", where)
     if boot_id(host) not in map(boot_id, checked):
         lines = run(host, "sh", "-c", _STATE).splitlines()
         state = dict(line.split(":", 1) for line in lines if ":" in line)
         yield from (governor(state), throttling(state), load(state))
-    if isinstance(host, SshHost):
-        ask = 'ethtool "$0"; ethtool --show-features "$0"; true'
-        yield from link(host.interface, run(host, "sh", "-c", ask, host.interface))
 
 
 def boot_id(host: Host) -> str:
@@ -65,7 +58,7 @@ def throttling(state: State) -> Finding:
 
 
 def _slows_the_cpu(path: str, state: State) -> bool:
-    """A fan is a cooling device too."""
+    """Whether a file shows throttling. A fan is a cooling device too."""
     kind = state.get(path.replace("cur_state", "type"), "")
     return path.endswith("cur_state") and ("cpufreq" in kind or kind == "Processor")
 
@@ -76,17 +69,3 @@ def load(state: State) -> Finding:
     if tasks <= MOST_LOAD:
         return Finding("load", "ok", found)
     return Finding("load", "warn", f"{found}; stop what `top` shows, or it is measured too")
-
-
-def link(interface: str, ethtool: str) -> Findings:
-    if not (found := re.search(r"Speed: (\d+)Mb/s.*?Duplex: (\w+)", ethtool, re.S)):
-        yield Finding("link", "warn", f"{interface} states no speed; use a cable, install ethtool")
-    else:
-        speed = f"{found[1]} Mbit/s, {found[2].lower()} duplex"
-        if int(found[1]) >= LEAST_LINK_MBIT and found[2] == "Full":
-            yield Finding("link", "ok", speed)
-        else:
-            yield Finding("link", "fail", f"{speed}; try another cable or port of the switch")
-    if any(f"{feature}: on" in ethtool for feature in _MERGING):
-        fix = f"sudo ethtool --offload {interface} tso off gso off gro off"
-        yield Finding("offloads", "warn", f"captures will show merged frames; run `{fix}`")

@@ -3,7 +3,6 @@
 import ctypes
 import hashlib
 import mmap
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from ctypes import c_uint32, c_uint64, c_void_p
@@ -14,9 +13,9 @@ from typing import Any
 from unicorn import UC_HOOK_BLOCK, UC_HOOK_CODE, arm_const
 from unicorn.unicorn_py3.unicorn import Uc, UcError, uclib
 
-from cipherwatt import project
-from cipherwatt.emulator.pricing import Flash, Price
-from cipherwatt.errors import InputError, missing_tool
+from cipherwatt.base import project
+from cipherwatt.lab.emulator.pricing import Flash, Price
+from cipherwatt.lab.programs import run_program
 
 _PriceCallback = ctypes.CFUNCTYPE(None, c_uint32, c_uint32)
 _NOWHERE = 1
@@ -171,18 +170,8 @@ def _library() -> ctypes.CDLL:
     if not library.exists():
         library.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=library.parent) as scratch:
-            _compile(source, Path(scratch) / name)
-            (Path(scratch) / name).rename(library)
+            draft = Path(scratch) / name
+            flags = ["-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
+            run_program("gcc", *flags, source, "-o", draft, failed="gcc cannot build the hook")
+            draft.rename(library)
     return ctypes.CDLL(str(library))
-
-
-def _compile(source: Path, library: Path) -> None:
-    flags = ["-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
-    try:
-        done = subprocess.run(
-            ["gcc", *flags, source, "-o", library], capture_output=True, text=True
-        )
-    except FileNotFoundError:
-        raise InputError(missing_tool("gcc", "firmware")) from None
-    if done.returncode:
-        raise InputError(f"gcc cannot build the emulator's hook:\n{done.stderr}")

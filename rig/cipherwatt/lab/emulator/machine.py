@@ -8,13 +8,13 @@ import unicorn
 from unicorn.arm_const import UC_ARM_REG_CPSR, UC_ARM_REG_LR, UC_ARM_REG_PC, UC_ARM_REG_SP
 from unicorn.unicorn_py3.unicorn import Uc, UcError
 
-from cipherwatt.emulator import thumb
-from cipherwatt.emulator.cores import core_named
-from cipherwatt.emulator.counter import Counter
-from cipherwatt.emulator.peripherals import PAGE, CycleCounter, Peripheral, SystemControl, Uart
-from cipherwatt.emulator.pricing import IDEAL_FLASH, Flash, MissingInstructionError, price
-from cipherwatt.emulator.program import Program
-from cipherwatt.errors import TrialError
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.emulator import thumb
+from cipherwatt.lab.emulator.counter import Counter
+from cipherwatt.lab.emulator.peripherals import PAGE, CycleCounter, Peripheral, SystemControl, Uart
+from cipherwatt.lab.emulator.pricing import IDEAL_FLASH, Flash, MissingInstructionError, price
+from cipherwatt.lab.emulator.program import Program
+from cipherwatt.lab.emulator.timings import timing_of
 
 FLASH = range(0x400000)
 RAM = range(0x20000000, 0x20400000)
@@ -51,12 +51,12 @@ class Machine:
         flash: Flash = IDEAL_FLASH,
         peripherals: Iterable[Peripheral] = (),
     ) -> None:
-        self.core = core_named(core)
+        self.core = core
         self.program = Program(elf)
         self.uart = Uart()
         self._engine = bare_engine(self.program, core)
         self._code = self.read(FLASH.start, len(FLASH))
-        pricer = partial(price, self.core, flash, self._code)
+        pricer = partial(price, timing_of(core), flash, self._code)
         self.counter = Counter(self._engine, len(FLASH), flash, pricer)
         self._pc = int.from_bytes(self._code[4:8], "little")
         self._bad_access: tuple[int, int] | None = None
@@ -147,7 +147,7 @@ class Machine:
     def _raise_exception(self, _engine: Uc, number: int, _data: None) -> None:
         pc = self._register(UC_ARM_REG_PC)
         if number == _DATA_ABORT:
-            raise self._fault(f"HardFault: unaligned access on {self.core.name}", pc)
+            raise self._fault(f"HardFault: unaligned access on {self.core}", pc)
         if pc not in FLASH or number == _PREFETCH_ABORT:
             raise self._bad_jump(pc)
         # After SVC the program counter has moved on; at BKPT it has not.
@@ -178,7 +178,7 @@ class Machine:
             return FaultError(f"Ran off the end of {last}, which has no return", address - 2)
         if address > self.program.end:
             return self._bad_jump(address)
-        return self._fault(f"Illegal instruction for {self.core.name}", address)
+        return self._fault(f"Illegal instruction for {self.core}", address)
 
     def _fault(self, what: str, address: int) -> FaultError:
         text = thumb.decode_at(self._code, address).text
@@ -189,7 +189,7 @@ def bare_engine(program: Program, core: str) -> Uc:
     """Unicorn with the program in memory, and no hook or peripheral."""
     # UC_MODE_MCLASS would force a Cortex-M33, whatever the model.
     engine = Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
-    engine.ctl_set_cpu_model(core_named(core).model)
+    engine.ctl_set_cpu_model(timing_of(core).model)
     engine.mem_map(FLASH.start, len(FLASH), unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
     engine.mem_map(RAM.start, len(RAM), unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
     engine.mem_write(FLASH.start, _ERASED * len(FLASH))

@@ -6,7 +6,7 @@ A command blocks the emulator until it is done, so waiting for a peer costs no c
 import socket
 from collections.abc import Callable
 
-from cipherwatt.emulator.peripherals import Bus
+from cipherwatt.lab.emulator.peripherals import Bus
 
 # Mbed TLS's error codes, which firmware/common/net.h asks for.
 _TIMEOUT, _RESET = -0x6800, -0x50

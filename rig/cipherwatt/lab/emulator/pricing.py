@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from cipherwatt.emulator import thumb
-from cipherwatt.emulator.cores import Core
+from cipherwatt.lab.emulator import thumb
+from cipherwatt.lab.emulator.timings import Timing
 
 
 class Flash(NamedTuple):
@@ -37,24 +37,24 @@ class MissingInstructionError(Exception):
         self.address = address
 
 
-def price(core: Core, flash: Flash, code: bytes, address: int, size: int) -> Price:
+def price(timing: Timing, flash: Flash, code: bytes, address: int, size: int) -> Price:
     """Cache misses depend on what ran before, so the hook adds those."""
     block = list(thumb.decode_all(code[address : address + size]))
     end = address
     for instruction in block:
-        if core.lacks(instruction):
+        if timing.lacks(instruction):
             raise MissingInstructionError(end)
         end += instruction.size
     last = block[-1]
     # Unicorn also ends a block at a page boundary, which must not part a pair.
     following = [] if last.branches else [thumb.decode_at(code, end)]
-    cycles = sum(map(core.cycles, block))
-    cycles += sum(core.pairing(*pair) for pair in pairwise(block + following))
+    cycles = sum(map(timing.cycles, block))
+    cycles += sum(timing.pairing(*pair) for pair in pairwise(block + following))
     cycles += flash.wait_states * sum("pc" in instruction.address for instruction in block)
     refund = 0
     if last.branches:
         target = end - last.size + (last.offset or 0) if last.kind is thumb.Kind.BRANCH else None
-        refill = core.refill(last, _straddles_words(code, target))
+        refill = timing.refill(last, _straddles_words(code, target))
         refill += 0 if flash.cache_lines else flash.wait_states
         cycles += refill
         refund = 0 if target == end and last.name in ("b", "bl") else refill

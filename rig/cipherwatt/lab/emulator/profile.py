@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from cipherwatt.emulator import thumb
-from cipherwatt.emulator.machine import RAM, FaultError, Machine
-from cipherwatt.emulator.pricing import Flash
-from cipherwatt.emulator.user_code import ENTRY, SETUP
+from cipherwatt.lab.emulator import thumb
+from cipherwatt.lab.emulator.machine import RAM, FaultError, Machine
+from cipherwatt.lab.emulator.pricing import Flash
+from cipherwatt.lab.emulator.user_code import ENTRY, SETUP
 
 _NOT_IN_FLASH = (".startup", ".stack", ".bss")
 """The start-up code is in flash, but it is ours and not the user's."""

@@ -8,12 +8,11 @@ from typing import Protocol
 
 from unicorn import arm_const
 
-from cipherwatt.emulator.thumb import Instruction, Kind
-from cipherwatt.errors import InputError
+from cipherwatt.base.cores import CORES, known_core
+from cipherwatt.lab.emulator.thumb import Instruction, Kind
 
 
-class Core(Protocol):
-    name: str
+class Timing(Protocol):
     model: int
     """Unicorn's CPU with the same instruction set."""
 
@@ -33,7 +32,6 @@ class Core(Protocol):
 class CortexM0Plus:
     """With the single-cycle multiplier, as in the STM32L0 and the SAM D21."""
 
-    name = "cortex-m0plus"
     model = arm_const.UC_CPU_ARM_CORTEX_M0
 
     def cycles(self, instruction: Instruction) -> int:
@@ -59,7 +57,6 @@ class CortexM0Plus:
 class CortexM4:
     """With the single-precision floating-point unit."""
 
-    name = "cortex-m4"
     model = arm_const.UC_CPU_ARM_CORTEX_M4
     _FUSED = ("vmla", "vmls", "vnmla", "vnmls", "vfma", "vfms", "vfnma", "vfnms")
     _ARITHMETIC = ("vadd", "vsub", "vmul", "vnmul", "vdiv", "vsqrt", "vcvt", *_FUSED)
@@ -115,11 +112,6 @@ def _is_buffered_store(instruction: Instruction) -> bool:
     return instruction.name in ("str", "strb", "strh") and len(instruction.address) == 1
 
 
-_ALL: tuple[Core, ...] = (CortexM0Plus(), CortexM4())
-CORES = {core.name: core for core in _ALL}
-
-
-def core_named(name: str) -> Core:
-    if name not in CORES:
-        raise InputError(f"The emulator has no core {name!r}. Choose from: {', '.join(CORES)}.")
-    return CORES[name]
+def timing_of(core: str) -> Timing:
+    timing: Timing = globals()[CORES[known_core(core)].timing]()
+    return timing

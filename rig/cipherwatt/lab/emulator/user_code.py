@@ -7,8 +7,11 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from cipherwatt import firmware, project
-from cipherwatt.errors import InputError, missing_tool
+from cipherwatt.base import project
+from cipherwatt.base.cores import CORES
+from cipherwatt.base.errors import InputError
+from cipherwatt.lab import firmware
+from cipherwatt.lab.programs import run_program
 
 PORT = project.SOURCE / "firmware" / "ports" / "emulated"
 ENTRY, SETUP = "bench", "bench_setup"
@@ -24,7 +27,7 @@ def link(
     """Writes `elf`, with scratch files beside it, and returns the compiler's warnings."""
     for file in files:
         _check(file)
-    codegen = [*_architecture(core), optimisation, "-ffunction-sections", "-fdata-sections"]
+    codegen = [*CORES[core].compiler_flags, optimisation, "-ffunction-sections", "-fdata-sections"]
     distinct = {file.resolve(): file for file in files}.values()
     arguments = [
         *(*codegen, "-g", *flags),
@@ -92,23 +95,9 @@ def _source(file: Path, copy: Path) -> str:
     return f"./{file}" if str(file).startswith(("-", "@")) else str(file)
 
 
-def _architecture(core: str) -> list[str]:
-    (flags,) = re.findall(r"^ARCH = (.+)$", (PORT / f"{core}.mk").read_text(), re.MULTILINE)
-    return str(flags).split()
-
-
 def _tool(name: str, *arguments: str) -> subprocess.CompletedProcess[str]:
-    program = f"arm-none-eabi-{name}"
-    try:
-        return subprocess.run(
-            [program, *arguments],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            errors="replace",
-            env={**os.environ, "LC_ALL": "C"},
-        )
-    except FileNotFoundError:
-        raise InputError(missing_tool(program, "firmware")) from None
+    in_english = {**os.environ, "LC_ALL": "C"}
+    return run_program(f"arm-none-eabi-{name}", *arguments, failed=None, env=in_english)
 
 
 def _explain(diagnostics: str) -> str:

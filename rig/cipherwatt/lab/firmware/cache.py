@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cipherwatt import project
+from cipherwatt.base import project
 
 
 def folder() -> Path:

@@ -1,14 +1,26 @@
-"""Files from this machine's own Debian mirror, with private lists: its apt state stays as it is."""
+"""Fetching pinned files, from this machine's own Debian mirror where possible, and saying so."""
 
 import hashlib
+import os
 import subprocess
+import sys
+import urllib.request
 from pathlib import Path
+from urllib.parse import urlsplit
+
+MIRRORS_ONLY = "CIPHERWATT_MIRRORS_ONLY"
+"""If this variable is set, nothing is asked of any host but the machine's package mirrors."""
 
 
-def download(scratch: Path, kind: str, suite: str, *command: str, arch: str = "amd64") -> None:
-    """Run an apt-get command that downloads into `scratch`. `kind` is deb or deb-src.
+def announce(what: str, origin: str) -> None:
+    print(f"cipherwatt: fetching {what} from {origin}", file=sys.stderr, flush=True)
 
-    No signature is checked, so that an older system needs no newer key: use `verified`.
+
+def from_debian(what: str, scratch: Path, source: str, *command: str, arch: str = "amd64") -> None:
+    """Run an apt-get command that downloads into `scratch`, with lists of its own.
+
+    `source` is a line of sources.list, with `{}` for the mirror. No signature is checked, so that
+    an older system needs no newer key: use `verified`.
     """
 
     def apt(*arguments: str) -> str:
@@ -23,7 +35,9 @@ def download(scratch: Path, kind: str, suite: str, *command: str, arch: str = "a
     mirror = next((uri for uri in mirrors if uri.rstrip("/").endswith("/debian")), None)
     if mirror is None:
         raise ValueError("apt has no Debian mirror")
-    (scratch / "sources.list").write_text(f"{kind} [trusted=yes] {mirror} {suite} main\n")
+    # The whole address may hold a password.
+    announce(what, f"this machine's Debian mirror, {urlsplit(mirror).hostname or mirror}")
+    (scratch / "sources.list").write_text(source.format(f"[trusted=yes] {mirror}") + "\n")
     (scratch / "lists" / "partial").mkdir(parents=True)
     private = [
         f"-oDir::Etc::SourceList={scratch}/sources.list",
@@ -38,6 +52,15 @@ def download(scratch: Path, kind: str, suite: str, *command: str, arch: str = "a
     ]
     apt(*private, "update")
     apt(*private, *command)
+
+
+def from_url(what: str, url: str, file: Path) -> Path:
+    if os.environ.get(MIRRORS_ONLY):
+        raise ValueError(f"not asked, as ${MIRRORS_ONLY} is set")
+    announce(what, url)
+    with urllib.request.urlopen(url, timeout=15) as response:
+        file.write_bytes(response.read())
+    return file
 
 
 def verified(file: Path, *sha256: str) -> Path:

@@ -1,22 +1,19 @@
 """Builds an application for the ESP32 with ESP-IDF, which keeps each build up to date itself."""
 
 import hashlib
-import json
 import os
 import re
-import shutil
-import subprocess
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from cipherwatt.errors import InputError
-from cipherwatt.firmware import cache
-from cipherwatt.firmware.images import FIRMWARE, Defines, Image
-from cipherwatt.names import unknown
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.names import unknown
+from cipherwatt.lab.firmware import cache
+from cipherwatt.lab.firmware.images import FIRMWARE, Defines, Image
+from cipherwatt.lab.programs import run_program
 
 PORT = FIRMWARE / "ports" / "esp32"
-APPS = ("accel", "budget", "tls")
 ACCELERATORS = ("aes", "sha", "mpi")
 WIFI_SSID, WIFI_PASSWORD = "CIPHERWATT_WIFI_SSID", "CIPHERWATT_WIFI_PASSWORD"
 _SETUP = "Use `nix develop .#esp32`, or source the export.sh of ESP-IDF 5.5"
@@ -33,8 +30,14 @@ class Esp32Image(Image):
         return super().describe() | {"mbedtls": f"that of {self.compiler}"}
 
 
+def apps() -> list[str]:
+    """The applications whose app.mk adds this port. It is read, as make may be absent."""
+    fragments = sorted(FIRMWARE.glob("apps/*/app.mk"))
+    return [f.parent.name for f in fragments if re.search(r"PORTS .*\besp32\b", f.read_text())]
+
+
 def python() -> Path:
-    """ESP-IDF's own, which has esptool. The first one on PATH is this project's."""
+    """ESP-IDF's own Python, which has esptool. The first one on PATH is this project's."""
     return _folder("IDF_PYTHON_ENV_PATH") / "bin" / "python"
 
 
@@ -45,8 +48,8 @@ def build(
     optimisation: str = "-Os",
     defines: Defines | None = None,
 ) -> Image:
-    if app not in APPS:
-        raise InputError(f"firmware for the ESP32: {unknown('application', app, APPS)}")
+    if app not in apps():
+        raise InputError(f"firmware for the ESP32: {unknown('application', app, apps())}")
     defines = defines or {}
     names = _fragments(clock_mhz, accelerators, optimisation, defines)
     files = [PORT / "sdkconfig.defaults", *(PORT / "fragments" / name for name in names)]
@@ -69,21 +72,10 @@ def build(
     return Esp32Image(app, "esp32", elf, binary, version, flags)
 
 
-def export(folder: Path) -> None:
-    """Fills the folder with <app>.elf and .bin, at 240 MHz and accelerated, and manifest.json."""
-    images = [build(app) for app in APPS]
-    folder.mkdir(parents=True, exist_ok=True)
-    for image in images:
-        for file in (image.elf, image.binary):
-            shutil.copy(file, folder / f"{image.app}{file.suffix}")
-    manifest = {"images": [image.describe() for image in images]}
-    (folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
-
-
 def _fragments(
     clock_mhz: int, accelerators: Collection[str], optimisation: str, defines: Defines
 ) -> list[str]:
-    """A study's defines for other ports are sdkconfig options here, and overrule the bench's."""
+    """The sdkconfig fragments of a build. A study's defines overrule the bench's settings."""
     if optimisation not in (levels := ("-Os", "-O2")):
         raise InputError(f"firmware for the ESP32: {unknown('level', optimisation, levels)}")
     names = [f"{clock_mhz}mhz", optimisation.removeprefix("-")]
@@ -101,14 +93,9 @@ def _version() -> str:
 def _idf(*arguments: str) -> str:
     command = [str(python()), str(_folder("IDF_PATH") / "tools" / "idf.py"), *arguments]
     env = {key: value for key, value in os.environ.items() if key not in (WIFI_SSID, WIFI_PASSWORD)}
-    try:
-        done = subprocess.run(command, env=env, capture_output=True, text=True, errors="replace")
-    except OSError as error:
-        raise InputError(f"cannot run {command[0]}: {error.strerror}. {_SETUP}") from None
-    if done.returncode:
-        last_lines = "\n".join((done.stdout + done.stderr).splitlines()[-40:])
-        raise InputError(f"The firmware for the ESP32 does not build. idf.py says:\n{last_lines}")
-    return done.stdout
+    absent = f"cannot run {command[0]}. {_SETUP}"
+    failed = "The firmware for the ESP32 does not build. idf.py says"
+    return run_program(*command, absent=absent, failed=failed, env=env).stdout
 
 
 def _folder(variable: str) -> Path:

@@ -4,23 +4,27 @@ import hashlib
 import os
 import re
 import shlex
-import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
-from cipherwatt import project
-from cipherwatt.errors import InputError, missing_tool
-from cipherwatt.firmware import cache
-from cipherwatt.firmware.mbedtls import CURRENT, mbedtls_source
-from cipherwatt.names import unknown
+from cipherwatt.base import project
+from cipherwatt.base.cores import CORES
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.names import unknown
+from cipherwatt.lab.firmware import cache
+from cipherwatt.lab.firmware.mbedtls import CURRENT, mbedtls_source
+from cipherwatt.lab.programs import missing, run_program
 
 FIRMWARE = project.SOURCE / "firmware"
 PINNED_ARM_COMPILER = "12.2.1 20221205"
 """How Arm GNU Toolchain 12.2.Rel1 ends its version line, whoever packaged it."""
+
+_EMULATED = "emulated"
+"""To make, one port. To everyone else, each core is a port of its own."""
 
 Defines = Mapping[str, str | int]
 
@@ -82,11 +86,11 @@ def apps() -> list[str]:
 
 
 def ports() -> list[str]:
-    return sorted(path.stem for path in FIRMWARE.glob("ports/*/*.mk"))
+    return sorted(_with_cores(path.stem for path in FIRMWARE.glob("ports/*/*.mk")))
 
 
 def declared_ports(app: str) -> list[str]:
-    return _make({"APP": f"apps/{app}"}, "ports").split()
+    return _with_cores(_make({"APP": f"apps/{app}"}, "ports").split())
 
 
 def build(app: str, port: str, optimisation: str = "-Os", defines: Defines | None = None) -> Image:
@@ -115,6 +119,10 @@ def default_library(port: str, optimisation: str = "-Os") -> Library:
     return Library((FIRMWARE / archive).resolve(), tuple(anywhere))
 
 
+def _with_cores(names: Iterable[str]) -> list[str]:
+    return [port for name in names for port in (CORES if name == _EMULATED else [name])]
+
+
 def _require(what: str, name: str, known: list[str]) -> None:
     if name not in known:
         raise InputError(f"firmware: {unknown(what, name, known)}")
@@ -123,8 +131,12 @@ def _require(what: str, name: str, known: list[str]) -> None:
 def _variables(port: str, optimisation: str) -> dict[str, str]:
     _require("port", port, ports())
     _require("optimisation level", optimisation, ["-O0", "-O1", "-O2", "-O3", "-Os"])
+    emulated = (
+        {"PORT": _EMULATED, "ARCH": shlex.join(CORES[port].compiler_flags)} if port in CORES else {}
+    )
     return {
         "PORT": port,
+        **emulated,
         "OPT": optimisation,
         "MBEDTLS": _for_make(mbedtls_source()),
         "LIBRARIES": _for_make(cache.folder()),
@@ -135,12 +147,12 @@ def _describe(variables: Mapping[str, str]) -> list[str]:
     """The compiler's version, the code-generation flags, the header flags and the library."""
     lines = _make(variables, "describe").splitlines()
     if not lines[0]:
-        raise InputError(missing_tool(f"The compiler for {variables['PORT']}", "firmware"))
+        raise InputError(missing(f"The compiler for {variables['PORT']}", "firmware"))
     return lines
 
 
 def _for_make(path: Path) -> str:
-    """Relative, because make cannot take a space, and the checkout's path may well have one."""
+    """A path that make can take: relative, since the checkout's may well have a space."""
     relative = os.path.relpath(path, FIRMWARE)
     if not re.fullmatch(r"[\w./+@-]+", relative):
         raise InputError(
@@ -151,7 +163,7 @@ def _for_make(path: Path) -> str:
 
 
 def _digest(*settings: str) -> str:
-    """Covers every file in firmware/, since a fragment may name any of them."""
+    """A build's key. It covers all of firmware/, since a fragment may name any file."""
     digest = hashlib.sha256(repr(settings).encode())
     for path in sorted(FIRMWARE.rglob("*")):
         if path.is_file():
@@ -164,13 +176,8 @@ def _make(variables: Mapping[str, str], *goals: str) -> str:
     command += [f"{name}={value}" for name, value in variables.items()]
     # Nothing from the caller's environment, such as ARCH or CPATH, may change an image.
     kept = {k: v for k, v in os.environ.items() if k in ("PATH", "TMPDIR") or k.startswith("NIX_")}
-    try:
-        done = subprocess.run(command, cwd=FIRMWARE, env=kept, capture_output=True, text=True)
-    except FileNotFoundError:
-        raise InputError(missing_tool("make", "firmware")) from None
-    if done.returncode:
-        raise InputError(f"The firmware does not build. {shlex.join(command)} says:\n{done.stderr}")
-    return done.stdout
+    failed = f"The firmware does not build. {shlex.join(command)} says"
+    return run_program(*command, failed=failed, cwd=FIRMWARE, env=kept).stdout
 
 
 def _flash_bytes(elf: Path) -> int:

@@ -4,15 +4,16 @@ import os
 import subprocess
 import tarfile
 import tempfile
-import urllib.request
 from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path
 
-from cipherwatt.errors import InputError
-from cipherwatt.firmware import cache, debian
+from cipherwatt.base.errors import InputError
+from cipherwatt.lab.firmware import cache, downloads
 
 _MAKERS = "https://github.com/Mbed-TLS/mbedtls"
+P256_M = "3rdparty/p256-m"
+"""A P-256 library in the current archive, whose author published its times on a chip."""
 
 
 @dataclass(frozen=True)
@@ -45,28 +46,31 @@ NEAREST_TO_NIST = Release(
 )
 
 
-def mbedtls_source(release: Release = CURRENT) -> Path:
-    """The folder that holds include/ and library/."""
+def mbedtls_source(release: Release = CURRENT, part: str = "library") -> Path:
+    """The folder that holds include/ and library/. It is filled again if it lacks `part`."""
     source = cache.folder() / f"mbedtls-{release.version}"
     with cache.locked(source.name):
-        if not source.is_dir():
+        if not (source / part).is_dir():
             with tempfile.TemporaryDirectory(dir=cache.folder()) as scratch:
-                _unpack(_archive(release, Path(scratch)), Path(scratch, "source")).rename(source)
+                unpacked = _unpack(_archive(release, Path(scratch)), Path(scratch, "source"))
+                if source.exists():
+                    source.rename(Path(scratch, "incomplete"))
+                unpacked.rename(source)
     return source
 
 
 def _archive(release: Release, scratch: Path) -> Path:
     if given := os.environ.get(release.override):
         try:
-            return debian.verified(Path(given), *release.sha256)
+            return downloads.verified(Path(given), *release.sha256)
         except (OSError, ValueError) as error:
             raise InputError(
                 f"${release.override}: {error}. Set it to a copy of {release.url}"
             ) from None
     failures = []
-    for origin, download in (("GitHub", _from_makers), ("Debian", _from_debian)):
+    for origin, download in (("Debian", _from_debian), ("GitHub", _from_makers)):
         try:
-            return debian.verified(download(release, scratch), *release.sha256)
+            return downloads.verified(download(release, scratch), *release.sha256)
         except (OSError, ValueError, HTTPException, subprocess.SubprocessError) as error:
             failures.append(f"{origin}: {error}")
     raise InputError(
@@ -76,15 +80,12 @@ def _archive(release: Release, scratch: Path) -> Path:
 
 
 def _from_makers(release: Release, scratch: Path) -> Path:
-    with urllib.request.urlopen(release.url, timeout=5) as response:
-        (scratch / "archive").write_bytes(response.read())
-    return scratch / "archive"
+    return downloads.from_url(f"Mbed TLS {release.version}", release.url, scratch / "archive")
 
 
 def _from_debian(release: Release, scratch: Path) -> Path:
-    debian.download(
-        scratch, "deb-src", release.debian_suite, "source", "--download-only", "mbedtls"
-    )
+    source, command = f"deb-src {{}} {release.debian_suite} main", ("source", "--download-only")
+    downloads.from_debian(f"Mbed TLS {release.version}", scratch, source, *command, "mbedtls")
     return scratch / f"mbedtls_{release.version}.orig.tar{Path(release.url).suffix}"
 
 
@@ -92,7 +93,7 @@ def _unpack(archive: Path, source: Path) -> Path:
     with tarfile.open(archive, "r|*") as tar:
         for member in tar:
             name = member.name.partition("/")[2]
-            wanted = name.startswith(("include/", "library/", "LICENSE"))
+            wanted = name.startswith(("include/", "library/", f"{P256_M}/", "LICENSE"))
             if wanted and (content := tar.extractfile(member)):
                 (source / name).parent.mkdir(parents=True, exist_ok=True)
                 (source / name).write_bytes(content.read())

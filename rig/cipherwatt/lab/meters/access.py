@@ -6,7 +6,7 @@ import os
 import re
 from pathlib import Path
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 
 LOOPBACK = "127.0.0.1"
 PORT = 8219

@@ -1,9 +1,22 @@
 """What a study may ask of any meter, and the sample format that every meter writes."""
 
 from collections.abc import Mapping
-from typing import Protocol
+from typing import Literal, NamedTuple, Protocol
 
 COLUMNS = "time_s,current_a,voltage_v"
+
+
+class MeterKind(NamedTuple):
+    """What a driver says of itself, so that no other code has to know its name."""
+
+    title: str
+    """For the paper."""
+    modelled: bool = False
+    shared_reading: bool = False
+    """Each target that it watches gets the whole of one reading."""
+    reads_own_host: bool = False
+    """It can see nothing but the machine that it runs on."""
+    writes: Literal["samples", "counts"] = "samples"
 
 
 class Meter(Protocol):

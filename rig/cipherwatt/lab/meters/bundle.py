@@ -7,11 +7,19 @@ from tempfile import TemporaryDirectory
 
 import smbus2
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 
-PACKAGE = Path(__file__).resolve().parents[1]
+PACKAGE = Path(__file__).resolve().parents[2]
 _METERS = ("__init__", "access", "base", "clock", "ina_driver", "sampling", "service", "windows")
-MODULES = ("__init__.py", "errors.py", "names.py", *(f"meters/{name}.py" for name in _METERS))
+_SHARED = (
+    "__init__",
+    "base/__init__",
+    "base/errors",
+    "base/names",
+    "base/sensor_chips",
+    "lab/__init__",
+)
+MODULES = [f"{name}.py" for name in (*_SHARED, *(f"lab/meters/{name}" for name in _METERS))]
 """These must keep to the syntax and the standard library of Python 3.9."""
 
 
@@ -20,8 +28,8 @@ def write_bundle(target: Path) -> None:
         raise InputError(f"{target}: exists, and is not a bundle; name a file that ends in .pyz")
     with TemporaryDirectory() as folder:
         package = Path(folder, "cipherwatt")
-        (package / "meters").mkdir(parents=True)
         for module in MODULES:
+            (package / module).parent.mkdir(parents=True, exist_ok=True)
             copyfile(PACKAGE / module, package / module)
         # smbus2 is pure Python, and its files carry its MIT licence.
         library = Path(smbus2.__file__).parent
@@ -30,6 +38,6 @@ def write_bundle(target: Path) -> None:
             folder,
             target,
             interpreter="/usr/bin/env python3",
-            main="cipherwatt.meters.service:main",
+            main="cipherwatt.lab.meters.service:main",
             compressed=True,
         )

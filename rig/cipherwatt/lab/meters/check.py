@@ -3,9 +3,9 @@
 import time
 from statistics import fmean
 
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.meters.base import Meter
-from cipherwatt.meters.ina_driver import CHIPS
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.base.sensor_chips import CHIPS
+from cipherwatt.lab.meters.base import Meter
 
 LEAST_I2C_HZ = 400_000
 LEAST_RATE_HZ = 500
@@ -47,9 +47,8 @@ def judge(target: str, samples: bytes) -> str:
 
 def _wiring_faults(fields: dict[str, str], current_a: float, voltage_v: float) -> list[str]:
     faults = []
-    # An INA219's offset reaches 100 µV, or 200 µV in its widest range.
     shunt_v = current_a * float(fields["shunt_ohms"])
-    if abs(shunt_v) < (200e-6 if fields["sensor"] == "ina219" else 10e-6):
+    if abs(shunt_v) < CHIPS[fields["sensor"]].shunt_offset_v:
         faults.append(
             "no current beyond its own offset; power the device through the shunt alone "
             "(a USB cable bypasses it), or fit a larger shunt"

@@ -20,7 +20,7 @@ class Clock:
         time.sleep(seconds)
 
 
-class Exchange(NamedTuple):
+class RoundTrip(NamedTuple):
     """One question for the other host's time, between two readings of our own."""
 
     sent_s: float
@@ -35,7 +35,7 @@ class Offset(NamedTuple):
     """A bound, however unequal the delays of the two directions are."""
 
 
-def estimate_offset(exchanges: Iterable[Exchange]) -> Offset:
+def estimate_offset(exchanges: Iterable[RoundTrip]) -> Offset:
     """They read their clock within each round trip, so the shortest trip bounds it best."""
     best = min(exchanges, key=lambda exchange: exchange.received_s - exchange.sent_s)
     half_trip_s = (best.received_s - best.sent_s) / 2

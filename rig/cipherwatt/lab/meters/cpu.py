@@ -16,18 +16,21 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from cipherwatt.errors import InputError
-from cipherwatt.meters.base import header
+from cipherwatt.base.errors import InputError
+from cipherwatt.lab.meters.base import MeterKind, header
 
 if TYPE_CHECKING:
-    from cipherwatt.rig import Rig
+    from cipherwatt.lab.rig import Rig
 
 RATE_HZ = 500
 _PERF_EVENT_OPEN = {"x86_64": 298, "aarch64": 241, "riscv64": 241, "armv7l": 364, "i686": 336}
 
 
+KIND = MeterKind("CPU time", modelled=True)
+
+
 @dataclass(frozen=True)
-class Settings:
+class PowerProfile:
     """The default profile is a stated assumption, not any board's data."""
 
     watches: tuple[str, ...]
@@ -41,6 +44,9 @@ class Settings:
             raise ValueError("voltage_v and busy_core_w must be above 0, and idle_w not below it")
         if not self.profile.isprintable():
             raise ValueError("profile must be one line of text")
+
+
+Settings = PowerProfile
 
 
 class CpuMeter:

@@ -2,22 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from cipherwatt.errors import InputError
-from cipherwatt.meters.base import COLUMNS
-from cipherwatt.meters.local import LocalMeter, require_targets
-from cipherwatt.meters.sysfs import EnergyCounters, Gauges, require_readable
-
-if TYPE_CHECKING:
-    from cipherwatt.rig import Rig
+from cipherwatt.base.errors import InputError
+from cipherwatt.lab.meters.base import COLUMNS, MeterKind
+from cipherwatt.lab.meters.local import connector
+from cipherwatt.lab.meters.sysfs import EnergyCounters, Gauges, require_readable
 
 HWMON = Path("/sys/class/hwmon")
 _READING = re.compile(r"(energy|power|curr)\d+_input|power\d+_average")
 _VOLTAGE = re.compile(r"in\d+_input")
+
+
+KIND = MeterKind("hwmon sensor", shared_reading=True)
 
 
 @dataclass(frozen=True)
@@ -40,14 +39,12 @@ class Settings:
             raise ValueError("voltage must be like in1_input")
 
 
-def connect(settings: Settings, rig: "Rig") -> "closing[LocalMeter]":
-    require_targets(settings.watches, rig)
-    return closing(LocalMeter(lambda: open_sensors(settings)))
-
-
 @contextmanager
 def open_sensors(settings: Settings) -> Iterator[dict[str, EnergyCounters | Gauges]]:
     yield {target: _sensor(settings) for target in settings.watches}
+
+
+connect = connector(open_sensors)
 
 
 def _sensor(settings: Settings) -> EnergyCounters | Gauges:

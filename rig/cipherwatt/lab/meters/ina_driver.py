@@ -1,7 +1,4 @@
-"""TI's INA219 and INA226 current sensors on a Linux I²C bus.
-
-The registers are those of the datasheets SBOS448 and SBOS547.
-"""
+"""TI's INA219 and INA226 current sensors on a Linux I²C bus."""
 
 from __future__ import annotations
 
@@ -15,64 +12,14 @@ from typing import ClassVar, TypeVar
 
 from smbus2 import SMBus
 
-from cipherwatt.errors import InputError
-from cipherwatt.meters.base import COLUMNS
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.sensor_chips import BUS_VOLTAGE, CALIBRATION, CHIPS, CONFIG, CURRENT
+from cipherwatt.lab.meters.base import COLUMNS
 
 ADAPTERS = Path("/sys/bus/i2c/devices")
 
-CONFIG, BUS_VOLTAGE, POWER, CURRENT, CALIBRATION, MASK_ENABLE = 0, 2, 3, 4, 5, 6
 RESET = 0x8000
 _Result = TypeVar("_Result")
-
-
-@dataclass(frozen=True)
-class Chip:
-    configs: dict[float, int]
-    """The configuration word for each full-scale shunt voltage."""
-    config_after_reset: int
-    conversion_s: float
-    full_scale_count: int
-    """Chosen so that the current register is a whole multiple of the shunt's: nothing is lost."""
-    calibration_scale: float
-    bus_shift: int
-    bus_lsb_v: float
-    status_register: int
-    ready_bit: int
-    overflow_bit: int
-    clearing_register: int
-    """Reading it clears the ready bit."""
-
-
-CHIPS = {
-    "ina219": Chip(
-        # Continuous, 32 V, shunt and bus at 12 bits (532 µs each), and the gain in bits 12 and 11.
-        configs={0.04: 0x219F, 0.08: 0x299F, 0.16: 0x319F, 0.32: 0x399F},
-        config_after_reset=0x399F,
-        conversion_s=1064e-6,
-        full_scale_count=32000,
-        calibration_scale=0.04096,
-        bus_shift=3,
-        bus_lsb_v=4e-3,
-        status_register=BUS_VOLTAGE,
-        ready_bit=1 << 1,
-        overflow_bit=1 << 0,
-        clearing_register=POWER,
-    ),
-    "ina226": Chip(
-        # Continuous, the mean of four pairs of 204 µs: two chips on a bus then skip none.
-        configs={0.08192: 0x424F},
-        config_after_reset=0x4127,
-        conversion_s=1632e-6,
-        full_scale_count=32768,
-        calibration_scale=0.00512,
-        bus_shift=0,
-        bus_lsb_v=1.25e-3,
-        status_register=MASK_ENABLE,
-        ready_bit=1 << 3,
-        overflow_bit=1 << 2,
-        clearing_register=MASK_ENABLE,
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -116,6 +63,10 @@ class Settings:
     """N in /dev/i2c-N."""
     sensors: dict[str, Shunt]
     """By the target that each one watches."""
+
+    @property
+    def watches(self) -> tuple[str, ...]:
+        return tuple(self.sensors)
 
     def __post_init__(self) -> None:
         if not isinstance(self.bus, int) or self.bus < 0:

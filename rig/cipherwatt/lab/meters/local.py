@@ -1,17 +1,18 @@
 """A meter whose sensors are on this machine."""
 
 from collections.abc import Callable, Collection
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.meters.clock import Clock
-from cipherwatt.meters.sampling import Recording, Sensors
-from cipherwatt.names import unknown
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.base.names import unknown
+from cipherwatt.lab.meters.clock import Clock
+from cipherwatt.lab.meters.sampling import Recording, Sensors
 
 if TYPE_CHECKING:
-    from cipherwatt.rig import Rig
+    from cipherwatt.lab.rig import Rig
 
 
 def require_targets(watched: Collection[str], rig: "Rig") -> None:
@@ -22,6 +23,18 @@ def require_targets(watched: Collection[str], rig: "Rig") -> None:
     for name in watched:
         if name not in rig.bench.targets:
             raise InputError(f"{place}: {unknown('target', name, rig.bench.targets)}")
+
+
+def connector(
+    open_sensors: Callable[[Any], Sensors],
+) -> "Callable[[Any, Rig], closing[LocalMeter]]":
+    """A driver's `connect`, from its way of opening the sensors that its settings name."""
+
+    def connect(settings: Any, rig: "Rig") -> "closing[LocalMeter]":
+        require_targets(settings.watches, rig)
+        return closing(LocalMeter(lambda: open_sensors(settings)))
+
+    return connect
 
 
 class LocalMeter:

@@ -1,19 +1,19 @@
 """The energy counters of Intel and AMD processors, through Linux's powercap files."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from cipherwatt.errors import InputError
-from cipherwatt.meters.local import LocalMeter, require_targets
-from cipherwatt.meters.sysfs import EnergyCounters, read_integer, require_readable
-
-if TYPE_CHECKING:
-    from cipherwatt.rig import Rig
+from cipherwatt.base.errors import InputError
+from cipherwatt.lab.meters.base import MeterKind
+from cipherwatt.lab.meters.local import connector
+from cipherwatt.lab.meters.sysfs import EnergyCounters, read_integer, require_readable
 
 POWERCAP = Path("/sys/class/powercap")
+
+
+KIND = MeterKind("RAPL", shared_reading=True, reads_own_host=True)
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,6 @@ class Settings:
     """Zones of this name, or of this name and a number, are summed. They never overlap."""
 
 
-def connect(settings: Settings, rig: "Rig") -> "closing[LocalMeter]":
-    require_targets(settings.watches, rig)
-    return closing(LocalMeter(lambda: open_sensors(settings)))
-
-
 @contextmanager
 def open_sensors(settings: Settings) -> Iterator[dict[str, EnergyCounters]]:
     wraps_at = {}
@@ -37,6 +32,9 @@ def open_sensors(settings: Settings) -> Iterator[dict[str, EnergyCounters]]:
         wraps_at[zone / "energy_uj"] = read_integer(zone / "max_energy_range_uj")
     fields = {"sensor": "rapl", "zone": settings.zone}
     yield {target: EnergyCounters(wraps_at, **fields) for target in settings.watches}
+
+
+connect = connector(open_sensors)
 
 
 def _zones(wanted: str) -> list[Path]:

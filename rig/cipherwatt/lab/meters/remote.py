@@ -11,18 +11,22 @@ from http.client import HTTPConnection, HTTPException
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.meters import access, ina_driver
-from cipherwatt.meters.clock import Clock, Exchange, Offset, estimate_offset
-from cipherwatt.meters.local import require_targets
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.lab.meters import access, ina_driver
+from cipherwatt.lab.meters.base import MeterKind
+from cipherwatt.lab.meters.clock import Clock, Offset, RoundTrip, estimate_offset
+from cipherwatt.lab.meters.local import require_targets
 
 if TYPE_CHECKING:
-    from cipherwatt.rig import Rig
+    from cipherwatt.lab.rig import Rig
 
 TIMEOUT_S = 10
 RETRY_AFTER_S = (0.1, 0.5, 2.0, 5.0)
 _EXCHANGES = 5
 _EPOCH = re.compile(rb"^# epoch_s: ([0-9.]+)$", re.MULTILINE)
+
+
+KIND = MeterKind("INA2xx on a meter host")
 
 
 @dataclass(frozen=True)
@@ -95,11 +99,11 @@ class RemoteMeter:
     def _offset(self, clock: Clock) -> Offset:
         return estimate_offset(self._exchange(clock) for _ in range(_EXCHANGES))
 
-    def _exchange(self, clock: Clock) -> Exchange:
+    def _exchange(self, clock: Clock) -> RoundTrip:
         sent_s = clock.now()
         answer = self._request("GET", "/clock")
         received_s = clock.now()
-        return Exchange(sent_s, self._value(answer, "time_s", float), received_s)
+        return RoundTrip(sent_s, self._value(answer, "time_s", float), received_s)
 
     def _request(self, method: str, path: str, body: bytes | None = None) -> bytes:
         for pause_s in (0, *RETRY_AFTER_S):

@@ -9,9 +9,9 @@ from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
-from cipherwatt.errors import TrialError
-from cipherwatt.meters.base import header
-from cipherwatt.meters.clock import Clock
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.meters.base import header
+from cipherwatt.lab.meters.clock import Clock
 
 LONGEST_WINDOW_S = 12 * 3600
 """A window that nobody stops must not fill the disk."""

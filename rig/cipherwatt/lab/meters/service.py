@@ -19,10 +19,10 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from typing import Any
 
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.meters import access, ina_driver
-from cipherwatt.meters.clock import Clock
-from cipherwatt.meters.windows import Windows
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.lab.meters import access, ina_driver
+from cipherwatt.lab.meters.clock import Clock
+from cipherwatt.lab.meters.windows import Windows
 
 MAX_BODY_BYTES = 8192
 MAX_THREADS = 64

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from pathlib import Path
 
-from cipherwatt.errors import InputError, TrialError
+from cipherwatt.base.errors import InputError, TrialError
 
 
 def read_integer(file: Path) -> int:

@@ -8,11 +8,11 @@ import threading
 from pathlib import Path
 from typing import BinaryIO
 
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.meters import ina_driver
-from cipherwatt.meters.clock import Clock
-from cipherwatt.meters.sampling import Recording
-from cipherwatt.names import check_name
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.base.names import check_name
+from cipherwatt.lab.meters import ina_driver
+from cipherwatt.lab.meters.clock import Clock
+from cipherwatt.lab.meters.sampling import Recording
 
 
 class Windows:

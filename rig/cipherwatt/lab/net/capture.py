@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cipherwatt.errors import TrialError
-from cipherwatt.targets.host import Host, finish, read_until, start_service
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.targets.host import Host, finish, read_until, start_service
 
 CAPTURE = "capture.pcapng"
 _DRAIN_S = 0.3

@@ -5,6 +5,7 @@ The DER is put together here because `cryptography` cannot hold a key on every c
 
 import base64
 import random
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -19,8 +20,8 @@ from cryptography.hazmat.primitives.serialization import (
     PublicFormat,
 )
 
-from cipherwatt.studies import _koblitz
-from cipherwatt.studies.certificates import HOSTNAME, PrivateKey, ec_key, rsa_key
+from cipherwatt.lab.net import _koblitz
+from cipherwatt.lab.net.certificates import HOSTNAME, PrivateKey, ec_key, rsa_key
 
 _CURVES: dict[str, Callable[[], ec.EllipticCurve]] = {
     "secp192r1": ec.SECP192R1,
@@ -153,6 +154,5 @@ def _der(tag: int, *parts: bytes) -> bytes:
 
 
 def _pem(label: str, der: bytes) -> bytes:
-    text = base64.b64encode(der).decode()
-    lines = [text[start : start + 64] for start in range(0, len(text), 64)]
+    lines = textwrap.wrap(base64.b64encode(der).decode(), 64)
     return "\n".join([f"-----BEGIN {label}-----", *lines, f"-----END {label}-----\n"]).encode()

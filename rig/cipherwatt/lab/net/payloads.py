@@ -5,9 +5,6 @@ import random
 import string
 from typing import Any
 
-SIZES = tuple(2**power for power in range(5, 18))
-"""32 B to 128 KiB."""
-
 _WORDS = """
 air alarm battery boiler cabinet calibrated closed cold door drift east fan filter flow gate high
 inlet level line low meter motor north normal open outlet panel pipe pressure pump replaced room

@@ -1,24 +1,28 @@
-"""Running a web server on a host, and reading its access log."""
+"""Running a server on a host, and reading a web server's access log."""
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 
-from cipherwatt.errors import TrialError
-from cipherwatt.targets.host import Host, finish, run, start_service
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.targets.host import Host, finish, run, start_service
+
+_TIMEOUT_S = 20
 
 
 @contextmanager
-def listening(host: Host, name: str, command: Sequence[str], port: int) -> Iterator[None]:
-    """A server that will not stop after the block ends with the connection to its host."""
-    # Apache refuses to serve as root, and nginx would become a user who cannot read the site.
-    is_root = run(host, "id", "-u").strip() == "0"
-    as_user = ["unshare", "--map-user=1000", "--map-group=1000"] if is_root else []
-    server = start_service(host, *as_user, *command)
+def serving(
+    host: Host, name: str, command: Sequence[str], ready: Callable[[], object]
+) -> Iterator[None]:
+    """A server for the length of the block, which begins once it is `ready`.
+
+    One that will not stop afterwards ends with the connection to its host.
+    """
+    server = start_service(host, *command)
     try:
-        deadline = time.monotonic() + 20
-        while not run(host, "ss", "-Hltn", f"sport = :{port}"):
+        deadline = time.monotonic() + _TIMEOUT_S
+        while not ready():
             if server.poll() is not None or time.monotonic() > deadline:
                 raise TrialError(f"{name} did not start: {finish(server, name, timeout_s=5)}")
             time.sleep(0.05)
@@ -26,7 +30,28 @@ def listening(host: Host, name: str, command: Sequence[str], port: int) -> Itera
     finally:
         if server.returncode is None:
             with suppress(TrialError):
-                finish(server, name, timeout_s=20)
+                finish(server, name, _TIMEOUT_S)
+
+
+def listening(
+    host: Host, name: str, command: Sequence[str], port: int
+) -> AbstractContextManager[None]:
+    """A web server. Apache refuses to be root, and nginx would become a user with no access."""
+    is_root = run(host, "id", "-u").strip() == "0"
+    as_user = ["unshare", "--map-user=1000", "--map-group=1000"] if is_root else []
+    return serving(
+        host, name, [*as_user, *command], lambda: run(host, "ss", "-Hltn", f"sport = :{port}")
+    )
+
+
+def nginx(host: Host, port: int, program: str = "nginx") -> AbstractContextManager[None]:
+    """With the nginx.conf in the host's scratch folder."""
+    command = program, "-p", str(host.workdir), "-c", "nginx.conf", "-e", "stderr"
+    return listening(host, "nginx", command, port)
+
+
+def nginx_version(host: Host, program: str = "nginx") -> str:
+    return run(host, program, "-v").partition(": ")[2].strip()
 
 
 def take_lines(host: Host, log: str, expected: int) -> Counter[str]:

@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from subprocess import PIPE
 
-from cipherwatt.errors import TrialError
-from cipherwatt.meters.clock import Exchange, Offset, estimate_offset
-from cipherwatt.targets.host import Process
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.meters.clock import Offset, RoundTrip, estimate_offset
+from cipherwatt.lab.targets.host import Process
 
 BEAT_S = 2
 SILENCE_S = 10
@@ -69,7 +69,7 @@ _MASTER_OPTIONS = (
 )
 
 
-class Link:
+class SshLink:
     """The links of one rig share their `outages`, and all hang up at the first.
 
     Otherwise a client would wait out its own timeouts for a server that is gone.
@@ -139,10 +139,10 @@ class Link:
             self._say(b"\n")
         self._master.stdin.close()
 
-    def _exchange(self) -> Exchange:
+    def _exchange(self) -> RoundTrip:
         sent_s = time.time()
         self._say(b"time\n")
-        return Exchange(sent_s, float(self._answer("time", SILENCE_S)), time.time())
+        return RoundTrip(sent_s, float(self._answer("time", SILENCE_S)), time.time())
 
     def _say(self, line: bytes) -> None:
         assert self._master.stdin is not None
@@ -172,7 +172,7 @@ class Link:
 class _Command(Process):
     """Says why it failed if the link was the cause, on which ssh is silent."""
 
-    def __init__(self, command: Sequence[str], link: Link) -> None:
+    def __init__(self, command: Sequence[str], link: SshLink) -> None:
         super().__init__(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True)
         self._link = link
 

@@ -13,12 +13,17 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.rig import Rig
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.lab.finding import Finding, Findings
+from cipherwatt.lab.rig import Rig
+from cipherwatt.runs.plan import TargetKind
 
 SHELL_UID = "2000"
 """Android charges whatever `adb shell` starts to this user."""
 _STATUS = "cipherwatt-status="
+
+
+KIND = TargetKind("Android phone")
 
 
 @dataclass(frozen=True)
@@ -93,3 +98,9 @@ def connect(settings: Settings, rig: Rig) -> Iterator[Phone]:
         for undo in (("dumpsys", "battery", "reset"), ("rm", "-r", str(phone.workdir))):
             with suppress(TrialError):
                 phone.run(*undo, timeout_s=10)
+
+
+def check_connected(phone: Phone) -> Findings:
+    yield Finding(
+        "adb", "ok", f"{phone.prop('ro.product.model')}, {phone.prop('ro.product.cpu.abi')}"
+    )

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Protocol, runtime_checkable
 
-from cipherwatt.errors import InputError
-from cipherwatt.firmware.images import PINNED_ARM_COMPILER, Defines, Image
-from cipherwatt.targets.device import Device
+from cipherwatt.base.errors import InputError
+from cipherwatt.lab.firmware.images import PINNED_ARM_COMPILER, Defines, Image
+from cipherwatt.lab.targets.device import Device
 
 
 @runtime_checkable

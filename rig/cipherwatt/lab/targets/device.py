@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, Self
 
-from cipherwatt.errors import TrialError
-from cipherwatt.firmware import Image
-from cipherwatt.labels import Provenance
+from cipherwatt.base.errors import TrialError
+from cipherwatt.base.labels import Provenance
+from cipherwatt.lab.firmware import Image
 
 PROTOCOL_VERSION = "1"
 BOOT_TIMEOUT_S = 20.0
@@ -114,6 +114,11 @@ class Device:
 
     def result(self) -> bytes:
         return bytes.fromhex(self.call("result")["output"])
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """What a trial on it says of where its counts come from."""
+        return {"core": self.image.core, "provenance": self.provenance}
 
     @cached_property
     def overhead_ticks(self) -> int:

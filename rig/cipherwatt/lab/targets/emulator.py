@@ -4,25 +4,33 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
-from cipherwatt.emulator import IDEAL_FLASH, Flash, Machine, Peripheral
-from cipherwatt.errors import TrialError
-from cipherwatt.firmware.images import Defines, Image, build
-from cipherwatt.labels import Provenance
-from cipherwatt.rig import Rig
-from cipherwatt.targets.device import Device
+from cipherwatt.base import catalog
+from cipherwatt.base.cores import CORES
+from cipherwatt.base.errors import TrialError
+from cipherwatt.base.labels import Provenance
+from cipherwatt.base.schema import CoreName
+from cipherwatt.lab.emulator import IDEAL_FLASH, Flash, Machine, Peripheral
+from cipherwatt.lab.firmware.images import Defines, Image, build
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.device import Device
+from cipherwatt.runs.plan import TargetKind
 
 MAX_CYCLES = 20_000_000_000
 """For one command. A limit in seconds would make a hang depend on the host's load."""
 
 
+KIND = TargetKind("emulated {core}", timed=False, stand_in=True, tool_list="firmware")
+
+
 @dataclass(frozen=True)
 class Settings:
-    core: Literal["cortex-m0plus", "cortex-m4"]
-    flash_wait_states: Annotated[int, Field(ge=0, le=31)] = 0
+    core: CoreName
+    flash_wait_states: Annotated[int, Field(ge=0, le=31)] | None = None
+    """Without them, those of the platform whose clock and power price this core's cycles."""
 
 
 class EmulatorLink:
@@ -80,4 +88,7 @@ def start(image: Image, flash: Flash, peripherals: Sequence[Peripheral] = ()) ->
 
 @contextmanager
 def connect(settings: Settings, rig: Rig) -> Iterator[Emulator]:
-    yield Emulator(settings.core, Flash(settings.flash_wait_states))
+    wait_states = settings.flash_wait_states
+    if wait_states is None:
+        wait_states = catalog.platform(CORES[settings.core].platform).flash_wait_states
+    yield Emulator(settings.core, Flash(wait_states))

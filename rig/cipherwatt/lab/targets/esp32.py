@@ -5,19 +5,25 @@ import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.base.schema import Positive
+from cipherwatt.lab.bench import Bench
+from cipherwatt.lab.finding import Finding, Findings
+from cipherwatt.lab.firmware import esp32
+from cipherwatt.lab.firmware.images import Defines
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets import serial
+from cipherwatt.lab.targets.device import Argument, Device, Fields
+from cipherwatt.runs.plan import TargetKind
 
-from cipherwatt.bench import Bench
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.firmware import esp32
-from cipherwatt.firmware.images import Defines
-from cipherwatt.rig import Rig
-from cipherwatt.targets import serial
-from cipherwatt.targets.device import Argument, Device, Fields
-
+_REPORTS_ACCELERATORS = "accel"
+"""The application in firmware/apps/ that does."""
 _WRITE_FLASH = "-m esptool --chip esp32 --port {device} --baud 460800 write_flash 0x0 {binary}"
+
+
+KIND = TargetKind("ESP32", wifi=True, accelerators=esp32.ACCELERATORS)
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,7 @@ class Settings:
     """Those that are switched on, unless the study decides."""
     reset: serial.CommandLine | None = None
     """Restarts a board whose RTS line cannot."""
-    timeout_s: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 300.0
+    timeout_s: Positive = 300.0
     """The longest that one command may take."""
 
 
@@ -66,6 +72,12 @@ class WifiDevice(Device):
             self.send(*_credentials())
 
 
+def check_settings(settings: Settings) -> Findings:
+    yield serial.check_line(settings.device)
+    yield from serial.check_commands(reset=settings.reset)
+    yield Finding("tools", "ok", f"ESP-IDF, with {esp32.python()}")
+
+
 def check_boards(bench: Bench) -> list[str]:
     """Flash each of a bench's ESP32s, and say what it reports."""
     names = [name for name, keys in bench.targets.items() if keys["kind"] == "esp32"]
@@ -74,7 +86,7 @@ def check_boards(bench: Bench) -> list[str]:
     reports = []
     for name in names:
         try:
-            with Esp32(bench.part("targets", name)[1]).boot("accel") as device:
+            with Esp32(bench.part("targets", name)[1]).boot(_REPORTS_ACCELERATORS) as device:
                 paths = ", ".join(f"{k}: {v}" for k, v in device.call("accelerators").items())
         except TrialError as error:
             raise InputError(f"bench {bench.name}: targets.{name}: {error}") from None

@@ -1,16 +1,20 @@
 """What a study may ask of a Linux machine, whether it is a namespace here or a board elsewhere."""
 
+import io
 import os
 import select
 import subprocess
+import tarfile
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import IO, Protocol, runtime_checkable
 
-from cipherwatt.errors import TrialError
+from cipherwatt.base.errors import TrialError
 
 Process = subprocess.Popen[bytes]
 _READY_TIMEOUT_S = 20
+_TRANSFER_TIMEOUT_S = 300
 
 
 @runtime_checkable
@@ -37,6 +41,53 @@ class Host(Protocol):
         """Read a file below `workdir`."""
 
 
+class LocalFiles:
+    """`put` and `get` for a host whose scratch folder is on this machine."""
+
+    workdir: PurePosixPath
+
+    def put(self, files: Mapping[str, bytes]) -> None:
+        for name, content in files.items():
+            path = Path(self.workdir, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+
+    def get(self, name: str) -> bytes:
+        return Path(self.workdir, name).read_bytes()
+
+
+class RemoteFiles(ABC):
+    """`put` and `get` for a host that can only be given commands."""
+
+    name: str
+
+    @abstractmethod
+    def start(self, argv: Sequence[str], env: Mapping[str, str] | None = None) -> Process: ...
+
+    def put(self, files: Mapping[str, bytes]) -> None:
+        archive = io.BytesIO()
+        with tarfile.open(fileobj=archive, mode="w") as tar:
+            for name, content in files.items():
+                member = tarfile.TarInfo(name)
+                member.size = len(content)
+                tar.addfile(member, io.BytesIO(content))
+        self._transfer(["tar", "-xmf", "-", "--overwrite"], archive.getvalue())
+
+    def get(self, name: str) -> bytes:
+        return self._transfer(["cat", f"./{name}"], b"")
+
+    def _transfer(self, argv: Sequence[str], sent: bytes) -> bytes:
+        with self.start(argv) as process:
+            try:
+                received, complaint = process.communicate(sent, _TRANSFER_TIMEOUT_S)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                raise TrialError(f"{self.name}: a transfer stalled") from None
+        if process.returncode != 0:
+            raise TrialError(f"{self.name}: {complaint.decode(errors='replace').strip()[-400:]}")
+        return received
+
+
 def run(host: Host, *argv: str, env: Mapping[str, str] | None = None, timeout_s: float = 30) -> str:
     """Run a command to its end, and return all that it printed."""
     return finish(host.start(argv, env), argv[0], timeout_s)
@@ -47,8 +98,12 @@ def start_service(host: Host, *argv: str, env: Mapping[str, str] | None = None) 
 
     Unlike a signal, that crosses a namespace or an SSH link.
     """
-    script = 'exec 3<&0; "$@" & (read -r _ <&3; kill $!) >&- 2>&- & wait %1'
-    return host.start(["bash", "-c", script, "service", *argv], env)
+    return host.start(until_input_closes(*argv), env)
+
+
+def until_input_closes(*argv: str) -> list[str]:
+    script = 'exec {input}<&0; "$@" & (read -r _ <&$input; kill $!) >&- 2>&- & wait %1'
+    return ["bash", "-c", script, "service", *argv]
 
 
 def read_until(process: Process, stream: IO[bytes] | None, marker: bytes, name: str) -> None:

@@ -18,13 +18,18 @@ from typing import Annotated
 
 from pydantic import Field
 
-from cipherwatt.errors import InputError, missing_tool
-from cipherwatt.rig import Rig
-from cipherwatt.targets.host import Process, run
+from cipherwatt.base.errors import InputError
+from cipherwatt.lab.programs import missing
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.host import LocalFiles, Process, run
+from cipherwatt.runs.plan import TargetKind
 
 _OFFLOADS = ("tso", "gso", "gro", "tx", "rx", "sg")
 _MTU = 1500
 _ETHERNET_HEADER = 14
+
+
+KIND = TargetKind("network namespace on one core", stand_in=True, tool_list="network")
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ class Settings:
     link_mbit: Annotated[float, Field(gt=0)] = 100
 
 
-class Namespace:
+class Namespace(LocalFiles):
     interface = "eth0"
     cores = 1
     clock_offset_s = 0.0
@@ -69,15 +74,6 @@ class Namespace:
             )
         ).result()
 
-    def put(self, files: Mapping[str, bytes]) -> None:
-        for name, content in files.items():
-            path = Path(self.workdir, name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-
-    def get(self, name: str) -> bytes:
-        return Path(self.workdir, name).read_bytes()
-
 
 @contextmanager
 def connect(settings: Settings, rig: Rig) -> Iterator[Namespace]:
@@ -105,10 +101,10 @@ def connect(settings: Settings, rig: Rig) -> Iterator[Namespace]:
 
 
 def _hold_namespace(peer: Namespace | None, workdir: Path) -> Process:
-    """A peer's user namespace is shared, because a link needs one owner for both of its ends."""
+    """Start a namespace's owner. A peer's user namespace is shared, as a link needs one owner."""
     for tool in ("unshare", "nsenter", "ip", "tc", "ethtool"):
         if not shutil.which(tool):
-            raise InputError(missing_tool(tool, "gateway"))
+            raise InputError(missing(tool, "network"))
     command = ["unshare", "--net", "--pid", "--fork", "--kill-child"]
     if peer:
         command = [*_enter(peer.holder_pid), *command]
@@ -148,19 +144,8 @@ def _link(near: Namespace, far: Namespace, mbit: float) -> None:
         shaper = ["tbf", "rate", f"{mbit}mbit", "burst", two_frames, "limit", "1500000"]
         run(end, "tc", "qdisc", "replace", "dev", name, "root", *shaper)
         # With no IPv6 address and no ARP, the counters hold the study's frames only.
-        run(
-            end,
-            "ip",
-            "link",
-            "set",
-            name,
-            "address",
-            _mac(end),
-            "mtu",
-            str(_MTU),
-            "addrgenmode",
-            "none",
-        )
+        link = "address", _mac(end), "mtu", str(_MTU), "addrgenmode", "none"
+        run(end, "ip", "link", "set", name, *link)
         run(end, "ip", "address", "add", f"{end.address}/24", "dev", name)
         run(end, "ip", "link", "set", name, "up")
         run(end, "ip", "neighbour", "add", other.address, "lladdr", _mac(other), "dev", name)

@@ -8,11 +8,16 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from cipherwatt.errors import TrialError
-from cipherwatt.firmware.images import Defines, build
-from cipherwatt.labels import Provenance
-from cipherwatt.rig import Rig
-from cipherwatt.targets.device import Device
+from cipherwatt.base.errors import TrialError
+from cipherwatt.base.labels import Provenance
+from cipherwatt.lab.firmware.images import Defines, build
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.device import Device
+from cipherwatt.runs.plan import TargetKind
+
+KIND = TargetKind(
+    "firmware built for the host", stand_in=True, accelerators=("aes", "mpi"), tool_list="firmware"
+)
 
 
 @dataclass(frozen=True)

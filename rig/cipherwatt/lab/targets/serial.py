@@ -1,7 +1,9 @@
 """A microcontroller board on a serial line, flashed and reset by its maker's own tools."""
 
+import os
 import select
 import shlex
+import shutil
 import subprocess
 import termios
 import time
@@ -11,14 +13,19 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import serial
-from pydantic import AfterValidator, Field, PositiveInt
+from pydantic import AfterValidator, PositiveInt
+from serial.tools.list_ports import comports
 
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.firmware.images import Defines, Image, build
-from cipherwatt.labels import Provenance
-from cipherwatt.rig import Rig
-from cipherwatt.targets.device import Device
-from cipherwatt.targets.host import finish
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.base.labels import Provenance
+from cipherwatt.base.names import unknown
+from cipherwatt.base.schema import Positive
+from cipherwatt.lab.finding import Finding, Findings
+from cipherwatt.lab.firmware.images import Defines, Image, build, ports
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.device import Device
+from cipherwatt.lab.targets.host import finish
+from cipherwatt.runs.plan import TargetKind
 
 TOOL_TIMEOUT_S = 300
 RESET_PULSE_S = 0.1
@@ -34,6 +41,9 @@ CommandLine = Annotated[str, AfterValidator(_command_line)]
 """Split into words as a shell would, but never run by one."""
 
 
+KIND = TargetKind("board on a serial port", tool_list="firmware")
+
+
 @dataclass(frozen=True)
 class Settings:
     device: str
@@ -45,7 +55,7 @@ class Settings:
     reset: CommandLine | None = None
     """Restarts the board. Without it, RTS is pulsed, as ESP32 boards expect."""
     baud: PositiveInt = 115200
-    timeout_s: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 300.0
+    timeout_s: Positive = 300.0
     """The longest that one command may take."""
 
 
@@ -122,3 +132,33 @@ def _run_tool(key: str, command: str, paths: Mapping[str, object]) -> None:
             f"cannot run {words[0]}: {error.strerror}. Install it, or change the target's `{key}`"
         ) from None
     finish(tool, f"the {key} command {words[0]}", TOOL_TIMEOUT_S)
+
+
+def check_settings(settings: Settings) -> Findings:
+    yield check_line(settings.device)
+    if settings.port not in ports():
+        yield Finding("port", "fail", unknown("firmware port", settings.port, ports()))
+    yield from check_commands(flash=settings.flash, reset=settings.reset)
+
+
+def check_line(device: str) -> Finding:
+    if not os.access(device, os.F_OK):
+        present = ", ".join(sorted(port.device for port in comports())) or "none"
+        fix = f"plug the board in, or correct `device` (present: {present})"
+        return Finding("serial line", "fail", f"there is no {device}; {fix}")
+    try:
+        serial.Serial(device, exclusive=True).close()
+    except OSError as error:
+        fix = "join the group dialout, close any terminal on it, and check `device`"
+        return Finding("serial line", "fail", f"{device}: {error.strerror or error}; {fix}")
+    return Finding("serial line", "ok", device)
+
+
+def check_commands(**lines: str | None) -> Findings:
+    for key, line in lines.items():
+        if not line:
+            continue
+        if shutil.which(program := shlex.split(line)[0]):
+            yield Finding(key, "ok", program)
+        else:
+            yield Finding(key, "fail", f"no {program}; install it, or change `{key}`")

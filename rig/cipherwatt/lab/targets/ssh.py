@@ -1,10 +1,7 @@
 """A Linux board, reached with the system's `ssh` and the user's own configuration."""
 
-import io
 import re
 import shutil
-import subprocess
-import tarfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,20 +10,25 @@ from ipaddress import IPv4Address
 from pathlib import PurePosixPath
 from weakref import WeakKeyDictionary
 
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.rig import Rig
-from cipherwatt.targets import _ssh_link
-from cipherwatt.targets._ssh_link import Link
-from cipherwatt.targets.host import Process, run
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.lab.finding import Findings
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets import _ssh_link
+from cipherwatt.lab.targets._ethernet import check_link
+from cipherwatt.lab.targets._ssh_link import SshLink
+from cipherwatt.lab.targets.host import Process, RemoteFiles, run
+from cipherwatt.runs.plan import TargetKind
 
 COMEBACK_S = 180
 """How long a board that we had reached may stay away: enough for a reboot."""
 _RETRY_AFTER_S = 2
-_TRANSFER_TIMEOUT_S = 300
 
 _outages: WeakKeyDictionary[Rig, list[str]] = WeakKeyDictionary()
 _vacant_at: dict[str, float] = {}
 """For each host reached so far, when the last connection's processes have surely ended."""
+
+
+KIND = TargetKind("Linux host over SSH", needs_meter=True)
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,13 @@ class Settings:
             raise ValueError("host must be NAME or USER@NAME; put all else in ~/.ssh/config")
 
 
-class SshHost:
-    def __init__(self, settings: Settings, link: Link) -> None:
-        self._name, self._link = settings.host, link
+class SshHost(RemoteFiles):
+    def __init__(self, settings: Settings, link: SshLink) -> None:
+        self.name, self._link = settings.host, link
         self.workdir = PurePosixPath(link.workdir)
         if noise := run(self, "true"):
             raise InputError(
-                f"{self._name}: the login shell prints {noise.strip()[:80]!r} before every "
+                f"{self.name}: the login shell prints {noise.strip()[:80]!r} before every "
                 "command; make its start-up files silent unless the shell is interactive"
             )
         self.cores = int(run(self, "nproc"))
@@ -63,29 +65,6 @@ class SshHost:
         variables = [f"{name}={value}" for name, value in (env or {}).items()]
         return self._link.start([*variables, *argv])
 
-    def put(self, files: Mapping[str, bytes]) -> None:
-        archive = io.BytesIO()
-        with tarfile.open(fileobj=archive, mode="w") as tar:
-            for name, content in files.items():
-                member = tarfile.TarInfo(name)
-                member.size = len(content)
-                tar.addfile(member, io.BytesIO(content))
-        self._transfer(["tar", "-xmf", "-", "--overwrite"], archive.getvalue())
-
-    def get(self, name: str) -> bytes:
-        return self._transfer(["cat", f"./{name}"], b"")
-
-    def _transfer(self, argv: Sequence[str], sent: bytes) -> bytes:
-        with self.start(argv) as process:
-            try:
-                received, complaint = process.communicate(sent, _TRANSFER_TIMEOUT_S)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                raise TrialError(f"{self._name}: a transfer stalled") from None
-        if process.returncode != 0:
-            raise TrialError(f"{self._name}: {complaint.decode(errors='replace').strip()[-400:]}")
-        return received
-
     def _find_address(self, wanted: IPv4Address | None) -> tuple[str, str]:
         """If ssh came by IPv6, the IPv4 address of the same interface."""
         reached = str(wanted or run(self, "printenv", "SSH_CONNECTION").split()[2].split("%")[0])
@@ -96,7 +75,7 @@ class SshHost:
             if name == interface and (address == reached or ":" in reached):
                 return name, address
         raise InputError(
-            f"{self._name}: {reached} is not one of its IPv4 addresses; "
+            f"{self.name}: {reached} is not one of its IPv4 addresses; "
             f"set `address` to one of {', '.join(address for _, address in ipv4)}"
         )
 
@@ -113,14 +92,19 @@ def connect(settings: Settings, rig: Rig) -> Iterator[SshHost]:
         _vacant_at[settings.host] = time.monotonic() + wait_s
 
 
-def _log_in(host: str, outages: list[str]) -> Link:
+def check_connected(host: SshHost) -> Findings:
+    ask = 'ethtool "$0"; ethtool --show-features "$0"; true'
+    return check_link(host.interface, run(host, "sh", "-c", ask, host.interface))
+
+
+def _log_in(host: str, outages: list[str]) -> SshLink:
     """A host that was never reached gets one try: the fault is then in the set-up."""
     known = host in _vacant_at
     time.sleep(max(0, _vacant_at.get(host, 0) - time.monotonic()))
     deadline = time.monotonic() + COMEBACK_S
     while True:
         try:
-            return Link(host, outages)
+            return SshLink(host, outages)
         except TrialError as error:
             if not known:
                 raise InputError(

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from cipherwatt.errors import InputError
-from cipherwatt.labels import Provenance
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.labels import Provenance
+from cipherwatt.base.text_files import read_text
 from cipherwatt.readers.captures import container, export, faults, fields, tshark
 from cipherwatt.readers.captures.connection import PURPOSES, Connection, Step
 from cipherwatt.readers.captures.tally import Tally
-from cipherwatt.readers.text import read_text
 
 __all__ = ["PURPOSES", "Capture", "Connection", "Step", "read_capture"]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cipherwatt.readers.captures.frame import ACK, FIN, RST, SYN, Endpoint, Frame, Segment
-from cipherwatt.readers.captures.handshake import Part, Purpose, Session, Side, follow
+from cipherwatt.readers.captures.handshake import FrameRecords, Negotiated, Purpose, Side, follow
 
 PURPOSES = ("handshake", "payload", "ack", "close", "retransmitted", "duplicate")
 """Each frame has exactly one."""
@@ -83,7 +83,7 @@ class _Sent:
     segment: Segment
     sender: Side
     time_s: float
-    part: Part | None = None
+    part: FrameRecords | None = None
     purpose: Purpose | None = None
     has_payload: bool = False
 
@@ -98,7 +98,7 @@ def summarise(frames: Sequence[Frame], section: int, dated: bool) -> Connection:
     _assign_purposes(originals, session)
     steps = _steps(originals)
     request = _first(steps, "request")
-    chosen = session or Session()
+    chosen = session or Negotiated()
     return Connection(
         section=section,
         first_frame=frames[0].number,
@@ -145,7 +145,7 @@ def _side(source: Endpoint, client: Endpoint) -> Side:
     return "client" if same_port and source.address == client.address else "server"
 
 
-def _follow_tls(sent: Sequence[_Sent]) -> Session | None:
+def _follow_tls(sent: Sequence[_Sent]) -> Negotiated | None:
     """Plain data may look like a record by chance, so a hello or the absence of text decides."""
     carriers = [
         (item, item.segment.tls)
@@ -158,11 +158,11 @@ def _follow_tls(sent: Sequence[_Sent]) -> Session | None:
         if plain or not known:
             return None
     for item, tls in carriers:
-        item.part = Part(item.sender, tls)
+        item.part = FrameRecords(item.sender, tls)
     return follow([item.part for item, _ in carriers if item.part])
 
 
-def _assign_purposes(sent: Sequence[_Sent], session: Session | None) -> None:
+def _assign_purposes(sent: Sequence[_Sent], session: Negotiated | None) -> None:
     """Walks backwards, because a segment in the middle of a record shares that record's purpose."""
     upcoming: dict[Side, Purpose] = {}
     if session and session.version:  # for the segments of a record whose end was not captured
@@ -178,11 +178,11 @@ def _assign_purposes(sent: Sequence[_Sent], session: Session | None) -> None:
             item.has_payload = item.purpose == "payload"
 
 
-def _is_past_handshake(part: Part) -> bool:
+def _is_past_handshake(part: FrameRecords) -> bool:
     return "payload" in part.purposes or any(name == "Finished" for name, _ in part.messages)
 
 
-def _main_purpose(part: Part) -> Purpose:
+def _main_purpose(part: FrameRecords) -> Purpose:
     weights = dict.fromkeys(part.purposes, 0)
     if len(weights) == 1:
         return part.purposes[0]
@@ -246,7 +246,7 @@ def _between(steps: Sequence[Step], earlier: str, later: str) -> float | None:
     return None if start is None or end is None or end < start else round(end - start, 9)
 
 
-def _protocol(sent: Sequence[_Sent], session: Session | None) -> str:
+def _protocol(sent: Sequence[_Sent], session: Negotiated | None) -> str:
     layer = "DTLS" if any(item.segment.is_datagram for item in sent) else "TLS"
     if session is None and layer == "TLS":
         return next((i.segment.application for i in sent if i.segment.application), "TCP")

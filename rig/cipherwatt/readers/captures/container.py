@@ -7,9 +7,9 @@ import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cipherwatt.errors import InputError
-from cipherwatt.labels import Provenance
-from cipherwatt.readers.text import check_unpacked_size
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.labels import Provenance
+from cipherwatt.base.text_files import check_unpacked_size
 
 MAX_BYTES = 4 * 2**30
 MAX_FRAMES = 5_000_000

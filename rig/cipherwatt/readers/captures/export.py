@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.text_files import read_text
 from cipherwatt.readers.captures.container import MAX_FRAMES
 from cipherwatt.readers.captures.frame import Frame, nanoseconds
 from cipherwatt.readers.captures.info import Streams
-from cipherwatt.readers.text import read_text
 
 _TITLES = {  # Wireshark's own titles and fields, without case or punctuation
     "number": ("no", "number", "framenumber"),

@@ -43,7 +43,7 @@ _MIRROR_DELAY_NS = 10_000_000
 
 
 def frames(rows: Iterable[Row], file: BinaryIO) -> Iterator[Frame]:
-    copies, sessions = _Copies(), tls_fields.Sessions()
+    copies, sessions = _Copies(), tls_fields.DtlsSessions()
     unassigned: dict[str, Frame] = {}
     identified: set[Hashable] = set()
     for row in rows:

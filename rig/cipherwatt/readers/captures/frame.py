@@ -51,7 +51,7 @@ class Message(NamedTuple):
 
 
 @dataclass(slots=True)
-class Tls:
+class TlsContent:
     """The records and handshake messages that end in one frame, and what they negotiate."""
 
     records: Sequence[Record]
@@ -75,7 +75,7 @@ class Segment:
     data_bytes: int = 0
     max_segment_bytes: int | None = None
     application: str | None = None
-    tls: Tls | None = None
+    tls: TlsContent | None = None
     reassembled: bool = False
     """IP split it over several frames."""
     earlier_fragments: Sequence["Frame"] = ()

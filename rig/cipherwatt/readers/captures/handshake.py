@@ -11,7 +11,7 @@ from cipherwatt.readers.captures.frame import (
     HANDSHAKE,
     Message,
     Record,
-    Tls,
+    TlsContent,
 )
 
 Side = Literal["client", "server"]
@@ -24,17 +24,17 @@ _TICKET_BYTES = range(50, 2048)
 
 
 @dataclass(slots=True)
-class Part:
+class FrameRecords:
     """The records that end in one frame, with their purposes and messages."""
 
     sender: Side
-    tls: Tls
+    tls: TlsContent
     purposes: list[Purpose] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
 
 
 @dataclass
-class Session:
+class Negotiated:
     version: str | None = None
     cipher_suite: str | None = None
     group: str | None = None
@@ -46,7 +46,7 @@ class Session:
 
 @dataclass(slots=True)
 class _Hidden:
-    part: Part
+    part: FrameRecords
     index: int
     order: int
 
@@ -59,7 +59,7 @@ class _Hidden:
         self.part.messages.append(Message(name, self.length))
 
 
-def follow(parts: Sequence[Part]) -> Session:
+def follow(parts: Sequence[FrameRecords]) -> Negotiated:
     """Fills in each part's purposes and messages."""
     session = _negotiated(parts)
     readable = {p.sender for p in parts for m in p.tls.messages if m.name == "Finished"}
@@ -93,12 +93,12 @@ def _purpose(record: Record) -> Purpose:
     return _PURPOSE.get(record.content_type, "handshake")
 
 
-def _negotiated(parts: Sequence[Part]) -> Session:
+def _negotiated(parts: Sequence[FrameRecords]) -> Negotiated:
     hello = next((part.tls for part in parts if part.tls.version), None)
     if hello is None:
-        return Session()
+        return Negotiated()
     group = next((part.tls.group for part in parts if part.tls.group), None)
-    session = Session(hello.version, hello.cipher_suite, group)
+    session = Negotiated(hello.version, hello.cipher_suite, group)
     if (hello.version or "").endswith("1.3"):
         if hello.accepts_psk is not None:
             session.resumed = hello.accepts_psk and any(part.tls.offers_ticket for part in parts)
@@ -114,7 +114,7 @@ def _negotiated(parts: Sequence[Part]) -> Session:
     return session
 
 
-def _place_of_change(part: Part, record_index: int) -> int:
+def _place_of_change(part: FrameRecords, record_index: int) -> int:
     """ChangeCipherSpec comes before the first message that is sent encrypted."""
     if record_index == 0:
         return 0
@@ -123,7 +123,7 @@ def _place_of_change(part: Part, record_index: int) -> int:
     return next(encrypted, len(names))
 
 
-def _name_finished(part: Part, index: int) -> None:
+def _name_finished(part: FrameRecords, index: int) -> None:
     """Up to version 1.2, the record after ChangeCipherSpec is Finished, readable or not."""
     record = part.tls.records[index]
     if record.content_type in (HANDSHAKE, None):

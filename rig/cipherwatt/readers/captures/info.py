@@ -19,7 +19,7 @@ from cipherwatt.readers.captures.frame import (
     Message,
     Record,
     Segment,
-    Tls,
+    TlsContent,
 )
 
 _TCP = re.compile(r"\b(\d{1,5})\)?\s+\S{1,3}\s+(?:[\w-]+\()?(\d{1,5})\)?\s\[([A-Z, ]+)\]\sSeq=")
@@ -149,7 +149,7 @@ def _copies(earlier: Frame | None, frame: Frame, segment: Segment) -> bool:
     )
 
 
-def _tls(protocol: str, info: str) -> Tls | None:
+def _tls(protocol: str, info: str) -> TlsContent | None:
     records, messages = [], []
     is_tls13 = protocol.endswith("1.3")
     for phrase in re.sub(r"\[[^]]*\]| \((?!Fragment)[^)]*\)", "", info).split(","):
@@ -164,7 +164,7 @@ def _tls(protocol: str, info: str) -> Tls | None:
             records.append(Record(ALERT, None))
         elif name == "ApplicationData":
             records.append(Record(None if is_tls13 else APPLICATION_DATA, None))
-    tls = Tls(records, messages)
+    tls = TlsContent(records, messages)
     named = _TLS.match(protocol)
     if named and named[2] and Message("ServerHello", None) in messages:
         tls.version = f"{named[1]} {named[2]}{named[3] or '.0'}"

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from functools import lru_cache
 from importlib.resources import files
 
-from cipherwatt.readers.captures.frame import MESSAGE_NAMES, Message, Record, Segment, Tls
+from cipherwatt.readers.captures.frame import MESSAGE_NAMES, Message, Record, Segment, TlsContent
 from cipherwatt.readers.captures.tshark import Row
 
 _FRAGMENT = ("message_seq", "fragment_offset", "fragment_length")
@@ -77,12 +77,12 @@ _RETRY_RANDOM = "cf21ad74e59a6111be1d8c021e65b891"  # RFC 8446, 4.1.3
 _MESSAGE_HEADER_BYTES = {"tls": 4, "dtls": 12}
 
 
-def read(row: Row, layer: str) -> Tls | None:
+def read(row: Row, layer: str) -> TlsContent | None:
     if not (lengths := _numbers(row["record.length"])):
         return None
     # Records with a hidden type have no such field, and follow the others in a frame.
     types = [*_numbers(row["record.content_type"]), *[None] * len(lengths)]
-    tls = Tls(list(map(Record, types, lengths)), ())
+    tls = TlsContent(list(map(Record, types, lengths)), ())
     if row["handshake.type"]:
         tls.messages = _messages(row, layer)
         _read_choices(tls, row)
@@ -113,7 +113,7 @@ def _fragments(row: Row) -> list[tuple[int, ...]]:
     return list(zip(*(_numbers(row[name]) for name in _FRAGMENT), strict=False))
 
 
-def _read_choices(tls: Tls, row: Row) -> None:
+def _read_choices(tls: TlsContent, row: Row) -> None:
     names = {message.name for message in tls.messages}
     tls.group = _name(_GROUPS, row["handshake.server_named_curve"])
     if "ClientHello" in names:
@@ -132,7 +132,7 @@ def _name(names: Mapping[int, str], codes: str) -> str | None:
     return next((names.get(code, f"0x{code:04x}") for code in _numbers(codes)), None)
 
 
-class Sessions:
+class DtlsSessions:
     """What TCP does for TLS: tells DTLS sessions on the same ports apart, and spots repeats."""
 
     def __init__(self) -> None:

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 
 Row = dict[str, str]
 

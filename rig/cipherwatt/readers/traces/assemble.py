@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces import clock, instruments
 from cipherwatt.readers.traces.columns import UNIX_TIME_S, Columns, choose_columns
 from cipherwatt.readers.traces.model import Chunk, Floats, Options, Rows, Sampling, Trace

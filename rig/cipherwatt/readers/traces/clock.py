@@ -48,7 +48,7 @@ def period_s(cell: str) -> int | None:
     return DAY_S if match["third"] else HOUR_S
 
 
-class Clock:
+class MomentParser:
     """Seconds since the first moment of a column. Feed it the cells in order."""
 
     def __init__(self, first: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces.clock import is_moment, moment_parts
 from cipherwatt.readers.traces.instruments import Instrument
 from cipherwatt.readers.traces.model import Options

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from cipherwatt.readers import text
+from cipherwatt.base import text_files as text
 from cipherwatt.readers.traces import arrow, clock
 from cipherwatt.readers.traces.assemble import Block, table_trace
 from cipherwatt.readers.traces.columns import Columns
@@ -78,7 +78,9 @@ def _parse_ahead(
 class _QuickParser:
     """Gives None unless every line of a block is a whole row of plain values."""
 
-    def __init__(self, layout: Layout, columns: Columns, moments: clock.Clock | None) -> None:
+    def __init__(
+        self, layout: Layout, columns: Columns, moments: clock.MomentParser | None
+    ) -> None:
         self._dialect, self._aligned = layout.dialect, layout.dialect.separator == " "
         first_row = layout.table.rows[0]
         self._width = len(first_row) if self._aligned else layout.raw_width

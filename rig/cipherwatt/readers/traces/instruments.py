@@ -8,8 +8,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from cipherwatt.errors import InputError
-from cipherwatt.labels import Provenance
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.labels import Provenance
 from cipherwatt.readers.traces.model import Floats, Sampling
 from cipherwatt.readers.traces.table import Table
 

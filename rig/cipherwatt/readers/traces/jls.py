@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces.assemble import constant
 from cipherwatt.readers.traces.model import Chunk, Floats, Options, Trace
 from cipherwatt.readers.traces.source import Source

@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces.assemble import Block
 from cipherwatt.readers.traces.cells import MISSING, is_value
-from cipherwatt.readers.traces.clock import Clock
+from cipherwatt.readers.traces.clock import MomentParser
 from cipherwatt.readers.traces.columns import Column, Columns
 from cipherwatt.readers.traces.layout import COMMENT, Layout, records
 from cipherwatt.readers.traces.table import Table
@@ -20,19 +20,19 @@ _UNSURE_BITS = str.maketrans("X-", "10")
 """A PPK2 writes X for a channel that was both high and low, and - for no reading."""
 
 
-def start_clock(table: Table, columns: Columns) -> Clock | None:
+def start_clock(table: Table, columns: Columns) -> MomentParser | None:
     """None unless time is written as a date or a time of day."""
     if "time" not in columns or columns["time"].unit:
         return None
     first = " ".join(table.first(columns[r].index) for r in ("date", "time") if r in columns)
     try:
-        return Clock(first)
+        return MomentParser(first)
     except ValueError as error:
         raise InputError(f"{table.name}: the first time, {first!r}, {error}.") from None
 
 
 def cell_parser(
-    table: Table, role: str, column: Column, clock: Clock | None
+    table: Table, role: str, column: Column, clock: MomentParser | None
 ) -> Callable[[str], float]:
     if role == "time" and clock:
         return clock.seconds

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cipherwatt.labels import Provenance
+from cipherwatt.base.labels import Provenance
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces import arrow
 from cipherwatt.readers.traces.assemble import Block, table_trace
 from cipherwatt.readers.traces.columns import Columns

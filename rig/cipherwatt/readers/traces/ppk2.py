@@ -10,8 +10,8 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from cipherwatt.errors import InputError
-from cipherwatt.readers.text import check_unpacked_size
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.text_files import check_unpacked_size
 from cipherwatt.readers.traces.assemble import constant, refuse_table_options
 from cipherwatt.readers.traces.model import Chunk, Options, Trace
 from cipherwatt.readers.traces.source import Source

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from cipherwatt.errors import InputError
-from cipherwatt.readers import text
+from cipherwatt.base import text_files as text
+from cipherwatt.base.errors import InputError
 
 HEAD_BYTES = 1 << 18
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces.cells import Spelling, is_value, unit_of
 from cipherwatt.readers.traces.model import Floats
 from cipherwatt.readers.traces.units import Unit, folded, parse_unit, quantity_of, read_heading

@@ -9,9 +9,10 @@ import papermill
 from nbconvert import HTMLExporter
 from traitlets.config import Config
 
-from cipherwatt import project
+from cipherwatt.base import project
+from cipherwatt.report.part import BUILDING, part_path
 
-_TEMPLATES = Path(__file__).with_name("templates")
+_TEMPLATES = Path(__file__).parent
 _COLLECT_SELDOM = "__import__('gc').set_threshold(100_000)"
 """By default the collector walks over the imported libraries' objects again and again."""
 _QUIET_KERNEL = "--IPKernelApp.log_level=CRITICAL"
@@ -26,6 +27,7 @@ def execute_notebook(source: Path, bench: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         # A kernel or start-up script of the user's own must not change the results.
         os.environ |= {"JUPYTER_PREFER_ENV_PATH": "1", "IPYTHONDIR": scratch}
+        os.environ[BUILDING] = str(part_path(bench, source.stem))
         os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         # Files instead of ports, so that the build needs not even a loopback interface.
         sockets = Config({"KernelManager": {"transport": "ipc", "ip": f"{scratch}/kernel"}})

@@ -1,6 +1,6 @@
 """The shared figure shapes. Each draws a tidy table with `value`, and `low` and `high` if known."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -8,16 +8,14 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from cipherwatt.plots import style
+from cipherwatt.base.text import binary_size
+from cipherwatt.report.plots import style
 
-_DASHES = ["-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1))]
-_MARKERS = "osD^"
-_BAR_GROUP = 0.8
+_ENDS = ["value", "low", "high"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +30,8 @@ class Shape:
     """One panel for each value of this column."""
     names: Mapping[Any, str] = field(default_factory=dict)
     """How to print the values of the category columns."""
+    colours: Mapping[Any, int] = field(default_factory=dict)
+    """A hue's place in the palette, where it must be the same in several figures."""
     scale: float = 1
     """From the table's SI unit to the unit of `ylabel`."""
     logy: bool = False
@@ -42,29 +42,28 @@ class Shape:
 
     def __call__(self, numbers: pd.DataFrame) -> Figure:
         style.use()
-        table = numbers.copy()
-        for column in ("value", "low", "high"):
-            table[column] = table.get(column, np.nan) * self.scale
+        table = numbers.assign(**{end: numbers.get(end, np.nan) * self.scale for end in _ENDS})
+        table = table.astype(dict.fromkeys(_ENDS, float)).reset_index(drop=True)
         hues = self.levels(table, self.hue)
         palette = style.PALETTE if len(hues) <= 8 else sns.color_palette("cividis", len(hues))
-        colours = dict(zip(hues, palette, strict=False))
+        colours = {self.name(hue): palette[self.colours.get(hue, n)] for n, hue in enumerate(hues)}
+        table["_hue"] = table[self.hue].map(self.name) if self.hue else self.name(None)
         figure = Figure()
-        for axes, rows in self._panels(figure, table):
+        for place, (axes, rows) in enumerate(self._panels(figure, table)):
             self.draw(axes, rows, table, colours)
-            axes.set(xlabel=self.xlabel, ylabel=self.ylabel if _is_leftmost(axes) else "")
+            axes.set(xlabel=self.xlabel, ylabel="" if place % self.columns else self.ylabel)
         for axes in figure.axes:
-            self._scale_y(axes, table["value"])
-        if handles := self.legend(table, colours):
-            figure.legend(
-                handles=handles, loc="outside upper center", ncols=_legend_columns(handles)
-            )
+            if self.logy:
+                axes.set_yscale("log")
+                plain_log_ticks(axes.yaxis)
+            elif table["value"].min() >= 0:
+                axes.set_ylim(bottom=0)
+        _gather_legends(figure, leave_out=("_hue", "_dash", self.name(None)))
         return figure
 
     def draw(self, axes: Axes, rows: pd.DataFrame, table: pd.DataFrame, colours: Any) -> None:
+        """One panel's `rows`. `colours` is by the column `_hue`, which has the printed names."""
         raise NotImplementedError
-
-    def legend(self, table: pd.DataFrame, colours: Any) -> list[Any]:
-        return [Patch(color=c, label=self.name(hue)) for hue, c in colours.items() if self.hue]
 
     def levels(self, table: pd.DataFrame, column: str | None) -> list[Any]:
         if column is None:
@@ -85,19 +84,8 @@ class Shape:
             shared = figure.axes[0] if index and self.sharey else None
             axes = figure.add_subplot(rows, columns, index + 1, sharey=shared)
             axes.tick_params(labelleft=not self.sharey or index % columns == 0)
-            if self.panel:
-                axes.set_title(self.name(level))
-            yield axes, _where(table, self.panel, level)
-
-    def _scale_y(self, axes: Axes, values: "pd.Series[float]") -> None:
-        if self.logy:
-            axes.set_yscale("log")
-            bottom, top = axes.get_ylim()
-            axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if top < 200 * bottom else (1,)))
-            axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
-            axes.yaxis.set_minor_formatter(NullFormatter())
-        elif values.min() >= 0:
-            axes.set_ylim(bottom=0)
+            axes.set_title(self.name(level) if self.panel else "")
+            yield axes, table[table[self.panel] == level] if self.panel else table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,35 +96,46 @@ class Lines(Shape):
     xscale: Literal["linear", "log", "count", "bytes"] = "linear"
     """`count` and `bytes` are logarithmic, with ticks on powers of two."""
     markers: bool = True
+    bands: bool = False
+    """In place of error bars, which at a hundred sizes would hide the line."""
+    dots: str | None = None
+    """A column that is true for the rows to mark."""
 
     def draw(self, axes: Axes, rows: pd.DataFrame, table: pd.DataFrame, colours: Any) -> None:
-        for hue, colour in colours.items():
-            for index, dash in enumerate(self.levels(table, self.dash)):
-                line = _where(_where(rows, self.hue, hue), self.dash, dash).sort_values(self.x)
-                if not line.empty:
-                    known = line.dropna(subset=[self.x, "value"])
-                    axes.plot(known[self.x], known["value"], color=colour, **self._look(index))
-                    _error_bars(axes, line[self.x], line, colour)
-        if self.xscale == "log":
-            axes.set_xscale("log")
-        elif self.xscale != "linear":
-            axes.set_xscale("log", base=2)
+        sns.lineplot(
+            rows.assign(_dash=rows[self.dash].map(self.name) if self.dash else self.name(None)),
+            x=self.x,
+            y="value",
+            hue="_hue",
+            hue_order=list(colours),
+            palette=colours,
+            style="_dash",
+            style_order=[self.name(dash) for dash in self.levels(table, self.dash)],
+            markers=self.markers,
+            estimator=None,
+            markersize=3.5,
+            markeredgewidth=0,
+            linewidth=1.1,
+            ax=axes,
+        )
+        for hue, line in rows[rows["low"] < rows["high"]].sort_values(self.x).groupby("_hue"):
+            ends = line[self.x], line["low"], line["high"]
+            if self.bands:
+                axes.fill_between(*ends, color=colours[hue], alpha=0.25, linewidth=0)
+            else:
+                axes.vlines(*ends, color=colours[hue], linewidth=0.8)
+        if self.dots:
+            axes.plot(*rows.loc[rows[self.dots], [self.x, "value"]].T.values, "ko", markersize=2.5)
+        if not self.logy:  # Or a flat line would lie on the frame once the axis starts at 0.
+            axes.update_datalim([(rows[self.x].min(), 0)])
+        if self.xscale != "linear":
+            axes.set_xscale("log", base=10 if self.xscale == "log" else 2)
+        if self.xscale in ("count", "bytes"):
             ticks = sorted(table[self.x].unique())
             ticks = ticks[:: 1 if len(ticks) <= 8 else 2]
             spell = binary_size if self.xscale == "bytes" else "{:g}".format
             axes.set_xticks(ticks, [spell(tick) for tick in ticks])
-
-    def legend(self, table: pd.DataFrame, colours: Any) -> list[Any]:
-        dashes = self.levels(table, self.dash) if self.dash else []
-        return super().legend(table, colours) + [
-            Line2D([], [], color="0.25", label=self.name(dash), **self._look(index))
-            for index, dash in enumerate(dashes)
-        ]
-
-    def _look(self, index: int) -> dict[str, Any]:
-        marker = _MARKERS[index] if self.markers else ""
-        look = {"linestyle": _DASHES[index], "marker": marker}
-        return look | {"markersize": 3, "markeredgewidth": 0, "linewidth": 1.1}
+        axes.autoscale_view()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,47 +147,53 @@ class Bars(Shape):
 
     def draw(self, axes: Axes, rows: pd.DataFrame, table: pd.DataFrame, colours: Any) -> None:
         categories = self.levels(rows, self.x)
-        width = _BAR_GROUP / (1 if self.stacked else len(colours))
-        tops = np.zeros(len(categories))
-        for index, (hue, colour) in enumerate(colours.items()):
-            bars = _where(rows, self.hue, hue)
-            slots = np.array([categories.index(level) for level in bars[self.x]], dtype=int)
-            shift = 0 if self.stacked else (index + 0.5) * width - _BAR_GROUP / 2
-            base = tops[slots]
-            axes.bar(slots + shift, bars["value"], width, bottom=base, color=colour, linewidth=0.4)
-            _error_bars(axes, slots + shift, bars[["low", "high"]].add(base, axis=0), "0.15")
-            if self.stacked:
-                tops[slots] += bars["value"].to_numpy()
+        if self.stacked:
+            rows = rows.sort_values("_hue", key=lambda hue: hue.map(list(colours).index))
+            below = rows.groupby(self.x)["value"].cumsum() - rows["value"]
+            rows = rows.assign(**{end: rows[end] + below for end in _ENDS})
+        # Of a value and its two ends, the median is the value and the range is the interval.
+        sns.barplot(
+            rows[[self.x, "_hue", *_ENDS]].melt([self.x, "_hue"], value_name="end"),
+            x=self.x,
+            order=categories,
+            y="end",
+            estimator="median",
+            errorbar=("pi", 100),
+            hue="_hue",
+            hue_order=list(colours),
+            palette=colours,
+            dodge=not self.stacked,
+            saturation=1,
+            linewidth=0.4,
+            err_kws={"color": "0.15", "linewidth": 0.8},
+            ax=axes,
+        )
+        for place, bar in enumerate(axes.patches if self.stacked else ()):
+            bar.set_zorder(1.9 - place / len(axes.patches))  # Each starts at 0, behind the last.
+        if self.logy:  # Room below the shortest bar, which would otherwise be a sliver.
+            axes.update_datalim([(0, rows["value"].min() / 2)])
         slant: dict[str, Any] = {"rotation": self.rotate, "ha": "right", "rotation_mode": "anchor"}
         labels = [self.name(category) for category in categories]
         axes.set_xticks(range(len(categories)), labels, **(slant if self.rotate else {}))
-        axes.xaxis.grid(visible=False)
-        axes.use_sticky_edges = False
 
 
-def binary_size(size_bytes: float) -> str:
-    for unit, factor in (("MiB", 2**20), ("KiB", 2**10)):
-        if size_bytes >= factor:
-            return f"{size_bytes / factor:g} {unit}"
-    return f"{size_bytes:g} B"
+def plain_log_ticks(axis: Axis) -> None:
+    """Ticks such as 0.5 and 2,000 on a logarithmic axis, instead of powers of ten."""
+    low, high = axis.get_view_interval()
+    steps = LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,))
+    axis.set_major_locator(steps if high > 6 * low else MaxNLocator(5))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+    axis.set_minor_formatter(NullFormatter())
 
 
-def _where(table: pd.DataFrame, column: str | None, level: Any) -> pd.DataFrame:
-    return table if column is None else table[table[column] == level]
-
-
-def _error_bars(axes: Axes, x: Any, rows: pd.DataFrame, colour: Any) -> None:
-    known = (rows["low"] < rows["high"]).to_numpy()
-    if known.any():
-        ends = rows["low"][known], rows["high"][known]
-        axes.vlines(np.asarray(x)[known], *ends, color=colour, linewidth=0.8)
-
-
-def _is_leftmost(axes: Axes) -> bool:
-    place = axes.get_subplotspec()
-    return place is None or place.is_first_col()
-
-
-def _legend_columns(handles: Sequence[Any]) -> int:
-    widest = max(len(handle.get_label()) for handle in handles)
-    return max(1, min(len(handles), 105 // (widest + 8)))
+def _gather_legends(figure: Figure, leave_out: tuple[str, ...]) -> None:
+    """One above the figure, in place of seaborn's in each panel."""
+    keys: dict[str, Any] = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        keys |= {k: handle for k, handle in zip(labels, handles, strict=True) if k not in leave_out}
+        axes.legend_ = None
+    if keys:
+        widths, room = [len(key) + 8 for key in keys], 105  # In characters, with the key itself.
+        columns = len(keys) if sum(widths) <= room else max(1, room // max(widths))
+        figure.legend(keys.values(), list(keys), loc="outside upper center", ncols=columns)

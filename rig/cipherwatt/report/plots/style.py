@@ -1,6 +1,6 @@
 """The one look of every figure, and saving that gives the same bytes every time."""
 
-import os
+import io
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +8,7 @@ import matplotlib as mpl
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from cipherwatt.errors import InputError
+from cipherwatt.base.errors import InputError
 
 WIDTH_IN = 6.5
 """The paper's text width, so that type in a figure prints at its nominal size."""
@@ -44,8 +44,14 @@ def use() -> None:
     )
 
 
-def save(figure: Figure, path: os.PathLike[str] | str) -> None:
-    suffix = Path(path).suffix.lower()
-    if suffix not in _UNDATED:
+def render(figure: Figure, suffix: str = ".svg") -> bytes:
+    image = io.BytesIO()
+    options: dict[str, Any] = {"bbox_inches": "tight", "pad_inches": 0.04}
+    figure.savefig(image, format=suffix[1:], metadata=_UNDATED[suffix], **options)
+    return image.getvalue()
+
+
+def save(figure: Figure, path: Path) -> None:
+    if path.suffix.lower() not in _UNDATED:
         raise InputError(f"{path}: a plot's name must end in {', '.join(_UNDATED)}")
-    figure.savefig(path, metadata=_UNDATED[suffix], bbox_inches="tight", pad_inches=0.04)
+    path.write_bytes(render(figure, path.suffix.lower()))

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from cipherwatt.plots.style import PALETTE, WIDTH_IN
 from cipherwatt.readers.captures import Connection, Step
+from cipherwatt.report.plots.style import PALETTE, WIDTH_IN
 
 _COLOUR = {"client": PALETTE[0], "server": PALETTE[1]}
 _ROW_IN, _MARGIN_IN = 0.15, 0.7

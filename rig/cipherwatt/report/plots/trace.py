@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
 from cipherwatt.analysis.energy.envelope import Envelope
-from cipherwatt.plots.style import PALETTE
+from cipherwatt.report.plots.style import PALETTE
 
 
 def draw(envelope: Envelope, title: str, mean: float | None) -> Figure:

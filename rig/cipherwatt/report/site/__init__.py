@@ -11,15 +11,16 @@ from cipherwatt.runs.store import bench_runs
 
 
 def write_site(results: Mapping[str, Any], folder: Path) -> None:
-    loader = PackageLoader(__package__)
+    loader = PackageLoader(__package__, ".")
     pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     page = pages.get_template("index.html").render(results, raw=_copy_runs(results, folder / "raw"))
     (folder / "index.html").write_text(page, encoding="utf-8")
 
 
 def _copy_runs(results: Mapping[str, Any], folder: Path) -> dict[str, list[str]]:
-    """Copies, so that the folder can be handed on whole, and deleting it cannot reach raw data."""
+    """Copy the runs, so that the results can be handed on whole, and deleted without harm."""
     shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
     analysed = {run["name"] for run in results["runs"]}
     files = {}
     for run in bench_runs(results["bench"]):

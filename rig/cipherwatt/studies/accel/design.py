@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from cipherwatt.bench import Bench
-from cipherwatt.errors import InputError
-from cipherwatt.studies.base import Cell, Grid
+from cipherwatt.base.errors import InputError
+from cipherwatt.runs.plan import Cell, Equipment, Grid, TargetKind
 
 DATABASE = "database"
 """The one role that is not a device: the host that runs InfluxDB."""
@@ -20,9 +19,7 @@ ACCELERATOR = {
 """Only an algorithm's own accelerator is switched on for it, as the thesis advises."""
 EVERY_ACCELERATOR = ("aes", "sha", "mpi")
 
-_OFFERED = {"esp32": EVERY_ACCELERATOR, "native": ("aes", "mpi")}
-"""By kind of target. On any other, Mbed TLS has only its big-number assembly."""
-_BYTES = {"aes-128-cbc": 1600, "sha-256": 1600, "rsa-1024": 112, "rsa-2048": 240}
+LONGEST_BYTES = {"aes-128-cbc": 1600, "sha-256": 1600, "rsa-1024": 112, "rsa-2048": 240}
 
 
 @dataclass(frozen=True)
@@ -54,29 +51,27 @@ class AccelCell(Cell):
     """Of each size, in one repeat."""
 
 
-def plan(grid: Grid, bench: Bench) -> list[Cell]:
-    return [cell for cell in cells(grid, bench) if not _too_slow_for_smoke(grid, cell)]
+def plan(grid: Grid, equipment: Equipment) -> list[Cell]:
+    return [cell for cell in cells(grid, equipment) if not _too_slow_for_smoke(grid, cell)]
 
 
-def cells(grid: Grid, bench: Bench) -> list[AccelCell]:
-    roles = bench.studies["accel"].targets
-    kinds = {role: bench.targets[name]["kind"] for role, name in roles.items() if role != DATABASE}
+def cells(grid: Grid, equipment: Equipment) -> list[AccelCell]:
+    kinds = {role: kind for role, kind in equipment.roles.items() if role != DATABASE}
     if not kinds:
-        raise InputError(f"bench {bench.name}: studies.accel.targets needs a device")
+        raise InputError(f"{equipment.place} needs a device")
     found = []
     for role, kind in kinds.items():
-        timed = kind != "emulator"
-        effort = (_TIMED if timed else _EMULATED)[grid]
+        effort = (_TIMED if kind.timed else _EMULATED)[grid]
         # A board on a serial line has no network, and an ESP32 cannot reach the loopback.
-        posts = kind in ("native", "emulator") or (kind == "esp32" and DATABASE in roles)
+        posts = kind.stand_in or (kind.wifi and DATABASE in equipment.roles)
         for algorithm in [*ACCELERATOR, *(POSTS if posts else ())]:
             found += [
                 AccelCell(
                     {"device": role, "algorithm": algorithm, "accelerated": bool(accelerators)},
                     effort.repeats,
-                    timed,
+                    kind.timed,
                     accelerators=accelerators,
-                    sizes=_sizes(grid, algorithm, timed),
+                    sizes=_sizes(grid, algorithm, kind.timed),
                     samples=effort.posts if algorithm in POSTS else effort.samples,
                 )
                 for accelerators in _settings(kind, algorithm)
@@ -84,19 +79,19 @@ def cells(grid: Grid, bench: Bench) -> list[AccelCell]:
     return found
 
 
-def _settings(kind: str, algorithm: str) -> list[tuple[str, ...]]:
+def _settings(kind: TargetKind, algorithm: str) -> list[tuple[str, ...]]:
     if algorithm in POSTS:
-        # Elsewhere, the tls application always has its big-number assembly.
-        return [(), EVERY_ACCELERATOR] if kind == "esp32" else [("mpi",)]
+        # Without a peripheral to switch, the tls application always has its big-number assembly.
+        return [(), EVERY_ACCELERATOR] if kind.accelerators == EVERY_ACCELERATOR else [("mpi",)]
     own = ACCELERATOR[algorithm]
-    return [(), (own,)] if own in _OFFERED.get(kind, ("mpi",)) else [()]
+    return [(), (own,)] if own in kind.accelerators else [()]
 
 
 def _sizes(grid: Grid, algorithm: str, timed: bool) -> tuple[int, ...]:
     if algorithm == "modexp":
         step = 20 if grid == "standard" and not timed else 10  # The slowest cells to emulate.
         return (10, 100) if grid == "smoke" else (*range(10, 100, 10), *range(100, 1001, step))
-    sizes = tuple(range(16, _BYTES.get(algorithm, 0) + 1, 16))
+    sizes = tuple(range(16, LONGEST_BYTES.get(algorithm, 0) + 1, 16))
     if grid != "smoke":
         return sizes
     return (sizes[0], sizes[-1]) if algorithm.startswith("rsa") else sizes[:9]

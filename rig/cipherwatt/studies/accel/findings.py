@@ -4,10 +4,14 @@ from typing import Any
 
 import pandas as pd
 
-from cipherwatt.analysis.accel.times import BOTH, once
 from cipherwatt.analysis.stats import Estimate, select, summarise
 from cipherwatt.analysis.tables import ratios
+from cipherwatt.base.text import sentence, span
+from cipherwatt.runs.tables import Tables
+from cipherwatt.studies.accel.analysis import Results
+from cipherwatt.studies.accel.times import BOTH, once
 
+_THESIS_SAMPLES, _THESIS_POSTS, _THESIS_EXPONENTS = 500, 1000, 100
 _ENDS = ("value", "low", "high")
 _MULTIPLY = {
     "instructions": "AES instructions multiply",
@@ -16,13 +20,50 @@ _MULTIPLY = {
 }
 
 
+def sentences(results: Results) -> dict[str, str | None]:
+    """By the names under which the paper inserts them. None where the bench lacks the data."""
+    return {
+        "grid": grid(results.samples),
+        "longer-key": longer_key(results.throughput),
+        "aes": gain(results.gains, "aes-128-cbc", BOTH, "an AES round trip"),
+        "rsa-encrypt": gain(results.gains, "rsa-2048", "encrypt", "RSA-2048 encryption"),
+        "rsa-decrypt": gain(results.gains, "rsa-2048", "decrypt", "RSA-2048 decryption"),
+        "first-call": first_call(results.first_calls),
+        "https": https(results.points),
+        "stored": stored(results.cells),
+        "recomputed": recomputed(results.printed),
+    }
+
+
+def grid(samples: pd.DataFrame) -> str | None:
+    """How many samples stand behind each point, beside the thesis's."""
+    sweep = ["provenance", "platform", "algorithm", "accelerated", "operation"]
+    messages = select(samples, operation=["encrypt", "decrypt", "hash"])
+    exponents, posts = (select(samples, operation=name) for name in ("growing", "post"))
+    counts = {
+        f"the thesis has {_THESIS_SAMPLES} samples a point": (
+            messages.groupby([*sweep, "size"]).size()
+        ),
+        f"it has {_THESIS_EXPONENTS} exponents": exponents.groupby(sweep)["size"].nunique(),
+        f"it has {_THESIS_POSTS:,} POSTs": posts.groupby(sweep).size(),
+    }
+    found = [
+        sentence(
+            f"Where {theirs}, we have {{}}.",
+            [f"{span(own)} {label}" for label, own in ours.groupby("provenance")],
+        )
+        for theirs, ours in counts.items()
+    ]
+    return " ".join(filter(None, found)) or None
+
+
 def gain(gains: pd.DataFrame, algorithm: str, operation: str, what: str) -> str | None:
     """A sentence for each kind of acceleration. `gains` is in percent."""
     found = once(select(gains, algorithm=algorithm, operation=operation))
     ours = found[found["provenance"] != "published"]
     factors = ours.assign(**{end: 1 + ours[end] / 100 for end in _ENDS if end in ours})
     sentences = [
-        _listed(f"{multiply} the throughput of {what} by", select(factors, accelerator=path))
+        _by_platform(f"{multiply} the throughput of {what} by", select(factors, accelerator=path))
         for path, multiply in _MULTIPLY.items()
     ]
     return " ".join(filter(None, sentences)) or None
@@ -32,14 +73,14 @@ def longer_key(throughput: pd.DataFrame) -> str | None:
     plain = once(select(throughput, operation=BOTH, accelerated=False))
     found = ratios(plain, ["platform", "provenance"], "time_s", "algorithm", "rsa-2048", "rsa-1024")
     opening = "In plain C, going from RSA-1024 to RSA-2048 multiplies the time of a round trip by"
-    return _listed(opening, found)
+    return _by_platform(opening, found)
 
 
 def first_call(first_calls: pd.DataFrame) -> str | None:
     plain = once(select(first_calls, algorithm="rsa-2048", accelerated=False))
     found = summarise(plain, ["platform", "provenance"], "excess")
     opening = "A reset multiplies the time of the next RSA-2048 round trip in plain C by"
-    return _listed(opening, found)
+    return _by_platform(opening, found)
 
 
 def https(points: pd.DataFrame) -> str | None:
@@ -48,7 +89,9 @@ def https(points: pd.DataFrame) -> str | None:
     for accelerated, code in ((False, "In plain C"), (True, "With acceleration")):
         chosen = select(posts, accelerated=accelerated)
         found = ratios(chosen, ["platform", "provenance"], "time_s", "algorithm", "https", "http")
-        sentences.append(_listed(f"{code}, HTTPS multiplies the time of an HTTP POST by", found))
+        sentences.append(
+            _by_platform(f"{code}, HTTPS multiplies the time of an HTTP POST by", found)
+        )
     return " ".join(filter(None, sentences)) or None
 
 
@@ -67,7 +110,8 @@ def recomputed(printed: pd.DataFrame) -> str:
     )
 
 
-def errata(printed: pd.DataFrame, post_times: pd.DataFrame) -> dict[str, str]:
+def errata(tables: Tables) -> dict[str, str]:
+    printed, post_times = tables.published("tables5-1_to_5-8"), tables.published("table6-1")
     plain = select(post_times, clock_mhz=240, accelerated=False).set_index("protocol")
     https_s, http_s = plain["mean_time_s"]["https"], plain["mean_time_s"]["http"]
     rsa = select(printed, algorithm="rsa-2048", operation="encrypt").set_index("clock_mhz")
@@ -90,11 +134,8 @@ def errata(printed: pd.DataFrame, post_times: pd.DataFrame) -> dict[str, str]:
     }
 
 
-def _listed(opening: str, found: pd.DataFrame) -> str | None:
-    if found.empty:
-        return None
-    *others, last = (_on_platform(row) for _, row in found.iterrows())
-    return f"{opening} {', '.join(others)}{' and ' if others else ''}{last}."
+def _by_platform(opening: str, found: pd.DataFrame) -> str | None:
+    return sentence(opening + " {}.", [_on_platform(row) for _, row in found.iterrows()])
 
 
 def _on_platform(row: "pd.Series[Any]") -> str:

@@ -7,20 +7,20 @@ import socket
 import ssl
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import urlencode
 
-from cipherwatt.errors import TrialError
-from cipherwatt.studies.identities import Identity
-from cipherwatt.studies.tls import Address
-from cipherwatt.studies.tls.sockets import sockets_in
-from cipherwatt.targets.host import Host, Process, finish, run, start_service
-from cipherwatt.targets.namespace import Namespace
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.net.identities import Identity
+from cipherwatt.lab.net.tls import Address
+from cipherwatt.lab.net.tls.sockets import sockets_in
+from cipherwatt.lab.net.web import serving
+from cipherwatt.lab.targets.host import Host, LocalFiles, Process, run
+from cipherwatt.lab.targets.namespace import Namespace
 
 NAME = "accel"
 _PORTS_ON_A_HOST = 18086, 18088
@@ -55,6 +55,14 @@ class Database:
     """None for plain HTTP."""
     new_socket: Callable[[], socket.socket]
     """Makes one that can reach the address."""
+
+    def create(self) -> bool:
+        """False until the server answers."""
+        try:
+            self.query(f"CREATE DATABASE {NAME}")
+        except TrialError:
+            return False
+        return True
 
     def query(self, statement: str) -> list[dict[str, Any]]:
         """The rows of the answer."""
@@ -107,9 +115,8 @@ def influxdb(host: Host | None, identity: Identity | None) -> Iterator[Database]
             pem = identity.pem()
             files |= {f"{folder}/server.{e}": pem[f"{identity.name}.{e}"] for e in ("crt", "key")}
         host.put(files)
-        server = start_service(host, "influxd", "-config", f"{folder}/influxdb.conf")
-        stack.callback(_stop, server)
-        _create(database, server)
+        command = "influxd", "-config", f"{folder}/influxdb.conf"
+        stack.enter_context(serving(host, "InfluxDB", command, database.create))
         yield database
 
 
@@ -118,31 +125,12 @@ def version(host: Host | None) -> str:
         return run(host or stack.enter_context(_loopback()), "env", "influxd", "version").strip()
 
 
-def _create(database: Database, server: Process) -> None:
-    deadline = time.monotonic() + _TIMEOUT_S
-    while server.poll() is None:
-        try:
-            database.query(f"CREATE DATABASE {NAME}")
-            return
-        except TrialError:
-            if time.monotonic() > deadline:
-                raise
-            time.sleep(0.05)
-    raise TrialError(f"InfluxDB stopped at once: {finish(server, 'influxd', _TIMEOUT_S)}")
-
-
-def _stop(server: Process) -> None:
-    if server.returncode is None:
-        with suppress(TrialError):
-            finish(server, "influxd", _TIMEOUT_S)
-
-
 def _free_ports() -> tuple[int, int]:
     with socket.create_server(("127.0.0.1", 0)) as a, socket.create_server(("127.0.0.1", 0)) as b:
         return a.getsockname()[1], b.getsockname()[1]
 
 
-class _Loopback:
+class _Loopback(LocalFiles):
     """This machine as a `Host`: the one place that the `host` port can reach."""
 
     address, interface, cores, clock_offset_s = "127.0.0.1", "lo", 1, 0.0
@@ -157,13 +145,6 @@ class _Loopback:
         return subprocess.Popen(
             argv, cwd=self.workdir, env=env, stdin=pipe, stdout=pipe, stderr=pipe
         )
-
-    def put(self, files: Mapping[str, bytes]) -> None:
-        for name, content in files.items():
-            Path(self.workdir, name).write_bytes(content)
-
-    def get(self, name: str) -> bytes:
-        return Path(self.workdir, name).read_bytes()
 
 
 @contextmanager

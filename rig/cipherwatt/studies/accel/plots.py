@@ -1,26 +1,22 @@
 """The accel study's figures: a panel for each platform, and a colour for each code path."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
+import seaborn as sns
 from matplotlib.figure import Figure
 
-from cipherwatt.plots import style
-from cipherwatt.plots.shapes import Bars, Lines
+from cipherwatt.base import display
+from cipherwatt.report.plots import style
+from cipherwatt.report.plots.shapes import Bars, Lines, plain_log_ticks
+from cipherwatt.studies.accel.times import CODE_PATHS
 
-NAMES: dict[Any, str] = {
-    "none": "Plain C",
-    "instructions": "AES instructions",
-    "assembly": "Big-number assembly",
-    "peripheral": "ESP32 accelerator",
+NAMES: dict[Any, str] = display.NAMES | {
+    **CODE_PATHS,
     "unstated": "Not stated",
     "gain": "Gain (%)",
     "ratio": "First/second",
-    "aes-128-cbc": "AES-128-CBC",
-    "sha-256": "SHA-256",
     "rsa-1024": "RSA-1024",
     "rsa-2048": "RSA-2048",
     "http": "HTTP",
@@ -37,61 +33,37 @@ NAMES: dict[Any, str] = {
     "public": "Public exponent",
     "private": "Private exponent",
 }
+_COLOURS = {"none": 0, "instructions": 1, "assembly": 1, "peripheral": 2}
+"""Places in the palette. No algorithm has both instructions and assembly."""
 _PANELS: dict[str, Any] = {
+    "colours": _COLOURS,
     "hue": "accelerator",
     "panel": "platform",
     "names": NAMES,
     "sharey": False,
     "height_in": 1.9,
 }
-_COLOURS = {"none": 0, "instructions": 1, "assembly": 1, "peripheral": 2}
-"""Places in the palette. No algorithm has both instructions and assembly."""
 
 
-def _by_path(colours: Any) -> dict[str, Any]:
-    return {path: style.PALETTE[_COLOURS[path]] for path in colours}
-
-
-class _Curves(Lines):
-    """Intervals are bands, because a bar at each of a hundred sizes would hide the line."""
-
-    def draw(self, axes: Axes, rows: pd.DataFrame, table: pd.DataFrame, colours: Any) -> None:
-        colours = _by_path(colours)
-        super().draw(axes, rows.assign(low=math.nan, high=math.nan), table, colours)
-        for path, line in rows.sort_values(self.x).groupby("accelerator"):
-            band = line[self.x], line["low"], line["high"]
-            axes.fill_between(*band, color=colours[path], alpha=0.25, linewidth=0)
-        # The axis starts at 0, so a flat line would otherwise lie on the frame.
-        axes.update_datalim([(rows[self.x].min(), 0)])
-        axes.autoscale_view()
-
-    def legend(self, table: pd.DataFrame, colours: Any) -> list[Any]:
-        return super().legend(table, _by_path(colours))
-
-
-class _Bars(Bars):
-    def draw(self, axes: Axes, rows: pd.DataFrame, table: pd.DataFrame, colours: Any) -> None:
-        super().draw(axes, rows, table, _by_path(colours))
-        if self.logy:
-            # Room below the shortest bar, which would otherwise be a sliver.
-            axes.update_datalim([(0, rows["value"].min() / 2)])
-
-    def legend(self, table: pd.DataFrame, colours: Any) -> list[Any]:
-        return super().legend(table, _by_path(colours))
-
-
-microseconds = _Curves(
-    x="size", xlabel="Message (B)", ylabel="Time (µs)", scale=1e6, markers=False, **_PANELS
+microseconds = Lines(
+    x="size",
+    xlabel="Message (B)",
+    ylabel="Time (µs)",
+    scale=1e6,
+    markers=False,
+    bands=True,
+    **_PANELS,
 )
 milliseconds = replace(microseconds, ylabel="Time (ms)", scale=1e3, markers=True)
 by_exponent = replace(milliseconds, xlabel="Exponent (decimal digits)", markers=False)
-exponentiation = _Bars(x="operation", ylabel="Time (ms)", scale=1e3, **_PANELS)
-throughput = _Bars(
+exponentiation = Bars(x="operation", ylabel="Time (ms)", scale=1e3, **_PANELS)
+throughput = Bars(
     x="platform",
     ylabel="Throughput (B/µs)",
     hue="accelerator",
     panel="operation",
     names=NAMES,
+    colours=_COLOURS,
     logy=True,
     sharey=False,
     rotate=25,
@@ -105,18 +77,20 @@ def post_times(posts: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(style.WIDTH_IN, 2.8))
     panels = figure.subplots(1, len(platforms), sharey=True, squeeze=False)[0]
     for axes, (platform, rows) in zip(panels, platforms, strict=True):
-        boxes = {
-            "\n".join(NAMES[level].replace(" ", "\n") for level in levels): box["time_s"] * 1e3
-            for levels, box in rows.groupby(["algorithm", "accelerator"])
-        }
-        axes.boxplot(
-            list(boxes.values()),
-            tick_labels=list(boxes),
-            widths=0.6,
-            medianprops={"color": style.PALETTE[0], "linewidth": 1.5},
-            flierprops={"marker": "+", "markeredgecolor": style.PALETTE[4], "markersize": 4},
-        )
-        axes.set(title=platform, yscale="log")
-        axes.yaxis.set_major_formatter("{x:,g}")
-    panels[0].set_ylabel("Time of one POST (ms)")
+        rows = rows.sort_values(["algorithm", "accelerator"])
+        kinds = rows["algorithm"].map(NAMES) + " " + rows["accelerator"].map(NAMES)
+        x, y = kinds.str.replace(" ", "\n"), rows["time_s"] * 1e3
+        sns.boxplot(x=x, y=y, fill=False, flierprops={"marker": "+"}, ax=axes)
+        axes.set(title=platform, xlabel="", ylabel="Time of one POST (ms)", yscale="log")
+    plain_log_ticks(panels[0].yaxis)
     return figure
+
+
+LOOKS = {
+    **dict.fromkeys((f"fig5-{n}" for n in (1, 2, 3, 5)), microseconds),
+    **dict.fromkeys((f"fig5-{n}" for n in (7, 8, 9, 11, 12, 13)), milliseconds),
+    **dict.fromkeys((f"fig5-{n}" for n in (4, 6, 10, 14)), throughput),
+    **dict.fromkeys(("fig5-15", "fig5-16"), exponentiation),
+    "fig5-17": by_exponent,
+    "fig6-5": post_times,
+}

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from cipherwatt import catalog
-from cipherwatt.errors import TrialError
-from cipherwatt.rig import Rig
+from cipherwatt.base import catalog
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.net.tls import Tls, TlsNode
+from cipherwatt.lab.net.tls.emulated import Tracer
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.namespace import Namespace
 from cipherwatt.runs.format import Outcome
 from cipherwatt.studies.accel.influxdb import NAME, Database
-from cipherwatt.studies.tls import Node, Tls
-from cipherwatt.studies.tls.emulated import Tracer
-from cipherwatt.targets.namespace import Namespace
 
 POINT = b"MT,one=1 two=0"
 """The thesis prints a space after the comma, which InfluxDB refuses."""
 
 
-def time_posts(node: Node, database: Database, count: int, point: bytes = POINT) -> Outcome:
-    """By the device's own clock. Each POST has a connection of its own."""
+def time_posts(node: TlsNode, database: Database, count: int, point: bytes = POINT) -> Outcome:
+    """Time POSTs by the device's own clock. Each has a connection of its own."""
     _aim(node, database, point)
     rows = []
     for sample in range(count):
@@ -28,8 +28,8 @@ def time_posts(node: Node, database: Database, count: int, point: bytes = POINT)
     return Outcome(_read_back(database, count), rows)
 
 
-def trace_posts(node: Node, database: Database, count: int, tracer: Tracer) -> Outcome:
-    """An emulator's cycles leave out every wait, so the times are those of its capture."""
+def trace_posts(node: TlsNode, database: Database, count: int, tracer: Tracer) -> Outcome:
+    """Capture an emulator's POSTs, for their times: its cycles leave out every wait."""
     _aim(node, database, POINT)
     traced = tracer.trace(node, None, count)
     node.check_response(None)
@@ -50,7 +50,7 @@ def private_link(rig: Rig) -> Iterator[tuple[Namespace, Namespace]]:
         yield link.part("targets", "near"), link.part("targets", "far")
 
 
-def _aim(node: Node, database: Database, point: bytes) -> None:
+def _aim(node: TlsNode, database: Database, point: bytes) -> None:
     tls = Tls(database.identity) if database.identity else None
     node.aim(tls, database.address, f"/write?db={NAME}", point)
 

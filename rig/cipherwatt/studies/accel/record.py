@@ -1,12 +1,17 @@
 """Running the accel study's cells. Each boots its own image, since a board holds only one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from cipherwatt.errors import TrialError
-from cipherwatt.rig import Rig
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.net.identities import Identity, identity
+from cipherwatt.lab.net.tls import TlsNode
+from cipherwatt.lab.net.tls.emulated import emulated_node, tracer
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.board import Board, tools
+from cipherwatt.lab.targets.device import Device
+from cipherwatt.lab.targets.emulator import Emulator
+from cipherwatt.lab.targets.host import Host
 from cipherwatt.runs.format import Outcome
-from cipherwatt.studies.accel.grid import (
+from cipherwatt.runs.plan import Cell
+from cipherwatt.studies.accel.design import (
     ACCELERATOR,
     DATABASE,
     EVERY_ACCELERATOR,
@@ -18,26 +23,13 @@ from cipherwatt.studies.accel.influxdb import influxdb, version
 from cipherwatt.studies.accel.posts import private_link, time_posts, trace_posts
 from cipherwatt.studies.accel.sweeps import known_answers, sweep
 from cipherwatt.studies.accel.timing import time_sweep, time_timer
-from cipherwatt.studies.base import Cell
-from cipherwatt.studies.identities import Identity, identity
-from cipherwatt.studies.tls import Node
-from cipherwatt.studies.tls.emulated import emulated_node, tracer
-from cipherwatt.targets.board import Board, tools
-from cipherwatt.targets.device import Device
-from cipherwatt.targets.emulator import Emulator
-from cipherwatt.targets.host import Host
 
 
-@contextmanager
-def session(rig: Rig) -> Iterator["Session"]:
-    yield Session(rig)
-
-
-class Session:
+class Recorder:
     def __init__(self, rig: Rig) -> None:
         self.rig = rig
         images, databases = {}, {}
-        for name, cell in {_build(cell): cell for cell in cells("smoke", rig.bench)}.items():
+        for name, cell in {_build(cell): cell for cell in cells("smoke", rig.equipment)}.items():
             with self._boot(cell) as device:
                 images[name] = device.image
             if cell.params["algorithm"] in POSTS:
@@ -59,7 +51,7 @@ class Session:
     def _post(self, device: Device, cell: AccelCell, repeat: int) -> Outcome:
         with influxdb(self._database_host(device), self._server(cell)) as database:
             device.call("seed", repeat)
-            outcome = time_posts(Node(device), database, cell.samples)
+            outcome = time_posts(TlsNode(device), database, cell.samples)
         outcome.values["accelerator"] = _tls_path(device, cell)
         return outcome
 
@@ -102,7 +94,7 @@ class Session:
 
 
 def _described(outcome: Outcome, device: Device) -> Outcome:
-    outcome.values |= {"core": device.image.core, "provenance": device.provenance}
+    outcome.values |= device.labels
     outcome.values.setdefault("clock_hz", device.clock_hz)
     return outcome
 

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from cipherwatt.analysis.accel.times import CLOCKS_MHZ, once, times
 from cipherwatt.analysis.stats import select, summarise
-from cipherwatt.analysis.tables import ratios
+from cipherwatt.analysis.tables import ratios, stack
+from cipherwatt.studies.accel.times import CLOCKS_MHZ, once, times
 
 _COLUMNS = ["platform", "clock_mhz", "provenance", "algorithm", "accelerator", "operation"]
 _OPERATIONS = ["encrypt", "decrypt", "encrypt+decrypt", "hash"]
@@ -16,18 +16,19 @@ def timer(points: pd.DataFrame, printed: pd.DataFrame) -> pd.DataFrame:
     theirs = _thesis(printed).rename(columns=names)
     theirs = theirs.melt(["platform", "provenance"], _TIMER_TESTS, "operation")
     theirs = theirs.assign(value=theirs["value"] / 1e6, accelerator="unstated", unit="s")
-    return _joined(theirs, times(points, algorithm="timer"))
+    return stack([theirs, times(points, algorithm="timer")])
 
 
 def gains(throughput: pd.DataFrame, printed: pd.DataFrame) -> pd.DataFrame:
-    """The rise in throughput, in percent. The thesis's is recomputed from its throughputs."""
-    rise = printed["accelerated_bytes_per_us"] / printed["software_bytes_per_us"]
-    theirs = _thesis(printed).assign(value=100 * (rise - 1), accelerator="peripheral")
+    """The rise in throughput, in percent. The thesis's is the one that it prints."""
+    theirs = _thesis(printed).assign(
+        value=printed["printed_increase_percent"], accelerator="peripheral"
+    )
     keys = [column for column in _COLUMNS if column != "accelerator"]
     ours = ratios(throughput, keys, "bytes_per_us", "accelerated", True, False)
     paths = select(throughput, accelerated=True)[_COLUMNS].drop_duplicates()
     ours[["value", "low", "high"]] = 100 * (ours[["value", "low", "high"]] - 1)
-    table = _joined(theirs[[*_COLUMNS, "value"]], ours.merge(paths) if len(ours) else ours)
+    table = stack([theirs[[*_COLUMNS, "value"]], ours.merge(paths) if len(ours) else ours])
     return table.assign(unit="%")
 
 
@@ -43,14 +44,14 @@ def rates(throughput: pd.DataFrame, printed: pd.DataFrame) -> pd.DataFrame:
         _thesis(printed).assign(value=printed[column], accelerator=path)[[*_COLUMNS, "value"]]
         for path, column in columns.items()
     ]
-    return _joined(*theirs, summarise(throughput, _COLUMNS, "bytes_per_us")).assign(unit="B/us")
+    return stack([*theirs, summarise(throughput, _COLUMNS, "bytes_per_us")]).assign(unit="B/us")
 
 
 def throughput_table(
     rates: pd.DataFrame, gains: pd.DataFrame, algorithm: str, clock_mhz: int
 ) -> pd.DataFrame:
-    """A platform that has neither of the thesis's clocks is in the tables of both."""
-    table = select(_joined(rates, gains.assign(accelerator="gain")), algorithm=algorithm)
+    """One algorithm's rates and gains at a clock, and those of platforms with neither clock."""
+    table = select(stack([rates, gains.assign(accelerator="gain")]), algorithm=algorithm)
     table = table[(table["clock_mhz"] == clock_mhz) | ~table["clock_mhz"].isin(CLOCKS_MHZ)]
     return _ordered(table)
 
@@ -61,9 +62,8 @@ def posts(sampled: pd.DataFrame, printed: pd.DataFrame) -> pd.DataFrame:
     theirs["accelerator"] = theirs.pop("accelerated").map({True: "peripheral", False: "none"})
     keys = _COLUMNS[:-1]
     ours = select(sampled, operation="post").groupby(keys, as_index=False)
-    return _joined(theirs, ours.agg(value=("time_s", "mean"), n=("time_s", "size"))).assign(
-        unit="s"
-    )
+    means = ours.agg(value=("time_s", "mean"), n=("time_s", "size"))
+    return stack([theirs, means]).assign(unit="s")
 
 
 def first_call(first_calls: pd.DataFrame) -> pd.DataFrame:
@@ -74,10 +74,6 @@ def first_call(first_calls: pd.DataFrame) -> pd.DataFrame:
 
 def _thesis(printed: pd.DataFrame) -> pd.DataFrame:
     return printed.assign(platform=[f"Thesis, {mhz} MHz" for mhz in printed["clock_mhz"]])
-
-
-def _joined(*parts: pd.DataFrame) -> pd.DataFrame:
-    return pd.concat([part for part in parts if len(part)], ignore_index=True)
 
 
 def _ordered(table: pd.DataFrame) -> pd.DataFrame:

@@ -5,14 +5,23 @@ from typing import Any
 import pandas as pd
 
 from cipherwatt.analysis.stats import select, summarise
-from cipherwatt.labels import Provenance
+from cipherwatt.base import display
+from cipherwatt.base.labels import Provenance
+from cipherwatt.studies.accel.design import POSTS
 
+CODE_PATHS = {
+    "none": "Plain C",
+    "instructions": "AES instructions",
+    "assembly": "Big-number assembly",
+    "peripheral": "ESP32 accelerator",
+}
+"""The name of each `accelerator` that the firmware reports."""
 CLOCKS_MHZ = (160, 240)
 """The thesis's. An emulated sweep's cycles are turned into seconds at both."""
 BOTH = "encrypt+decrypt"
 SETTING = ["platform", "core", "clock_mhz", "provenance", "algorithm", "accelerated", "accelerator"]
 _POINT = [*SETTING, "operation", "size"]
-_CORES = {"cortex-m4": "Cortex-M4", "cortex-m0plus": "Cortex-M0+", "esp32": "ESP32", "host": "Host"}
+_CORES = display.NAMES | {"esp32": "ESP32", "host": "Host"}
 
 
 def samples(cells: pd.DataFrame, rows: pd.DataFrame, connections: pd.DataFrame) -> pd.DataFrame:
@@ -68,7 +77,7 @@ def times(points: pd.DataFrame, **where: Any) -> pd.DataFrame:
 
 
 def once(table: pd.DataFrame) -> pd.DataFrame:
-    """Without an emulator's second clock, at which its ratios would only be repeated."""
+    """The rows without an emulator's second clock, which would only repeat its ratios."""
     emulated = table["provenance"] == Provenance.EMULATED
     return table[~emulated | (table["clock_mhz"] != CLOCKS_MHZ[1])]
 
@@ -83,4 +92,4 @@ def first_calls(cells: pd.DataFrame) -> pd.DataFrame:
 
 
 def _is_traced(table: pd.DataFrame) -> "pd.Series[bool]":
-    return (table["provenance"] == Provenance.EMULATED) & table["algorithm"].isin(["http", "https"])
+    return (table["provenance"] == Provenance.EMULATED) & table["algorithm"].isin(POSTS)

@@ -11,18 +11,17 @@ from pathlib import Path
 from typing import Any
 
 from cipherwatt.analysis.energy import Window, integrate
-from cipherwatt.bench import Bench, bench_files, load_bench
-from cipherwatt.errors import InputError
-from cipherwatt.labels import Basis
-from cipherwatt.names import unknown
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.labels import Basis
+from cipherwatt.base.names import unknown
+from cipherwatt.lab.bench import Bench, bench_files
+from cipherwatt.lab.machine import source_commit
 from cipherwatt.readers.captures import read_capture
 from cipherwatt.readers.traces import Options, open_trace
 from cipherwatt.runs.format import IMPORTED, Manifest, Outcome, Trial
-from cipherwatt.runs.machine import source_commit
 from cipherwatt.runs.store import Run, run_path
 from cipherwatt.runs.writer import RunWriter, locked, now
-from cipherwatt.studies import load_study
-from cipherwatt.studies.base import Importable
+from cipherwatt.studies.across.recording import STAND_IN_BENCH, load_bench, study_module
 
 _LARGEST_BYTES = 1 << 30
 _SAME_LENGTH = 1.05
@@ -30,8 +29,9 @@ _SAME_LENGTH = 1.05
 
 def find_cell(study: str, given: Mapping[str, str]) -> dict[str, Any]:
     """The one cell of the study's grids that the given parameters pick out, properly typed."""
-    plan, bench = load_study(study).plan, load_bench("local")
-    cells = [cell.params for grid in ("standard", "paper") for cell in plan(grid, bench)]
+    plan = study_module(study, "design").plan
+    equipment = load_bench(STAND_IN_BENCH).equipment(study)
+    cells = [cell.params for grid in ("standard", "paper") for cell in plan(grid, equipment)]
     for key, text in given.items():
         if not (levels := _levels(cells, key)):
             raise InputError(f"--cell: {unknown('parameter', key, {k for c in cells for k in c})}")
@@ -56,11 +56,11 @@ def read_files(
 ) -> tuple[Outcome, list[str]]:
     """Read everything now, so that a file that cannot be read never enters the bench."""
     outcome, warnings, durations_s = Outcome(), [], []
-    if not isinstance(rules := load_study(study), Importable):
+    if not (rules := study_module(study, "imports")):
         raise InputError(f"the study {study} rests on what its own benchmark reports: record it")
     for role, path in traces.items():
-        if role not in rules.IMPORTED_ROLES:
-            raise InputError(f"--trace: {unknown('role', role, rules.IMPORTED_ROLES)}")
+        if role not in rules.ROLES:
+            raise InputError(f"--trace: {unknown('role', role, rules.ROLES)}")
         energy = integrate(open_trace(path, options), window)
         if energy.energy_j is None:
             raise InputError(f"{path}: holds no voltage, and so no energy. Pass --voltage V")

@@ -1,9 +1,7 @@
 """Runs, benches and the output of `cipherwatt cycles`, as tables of observations."""
 
 import json
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
@@ -11,19 +9,22 @@ from typing import Any, Literal
 import pandas as pd
 from pydantic import BaseModel, NonNegativeFloat, NonNegativeInt, PositiveInt, ValidationError
 
-from cipherwatt.analysis.quantities import STUDIES, cell_name, observations, stack
-from cipherwatt.errors import InputError
-from cipherwatt.ingest import analysed_trials, ingest
-from cipherwatt.labels import Provenance
+from cipherwatt.analysis.quantities import stack_observations
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.labels import Provenance
+from cipherwatt.base.schema import problems
 from cipherwatt.runs.format import MANIFEST
+from cipherwatt.runs.ingest import ingest
 from cipherwatt.runs.store import Run, bench_runs, chosen_runs
+from cipherwatt.runs.tables import read_tidy
+from cipherwatt.studies.across.registry import recordings
 
 _CONTEXT = {"grid", "seed", "basis", "commit", "tools", "machine", "setup"}
 _SIDES = "Give a run's folder, a recorded bench's name, or the output of `cipherwatt cycles --json`"
 
 
 @dataclass(frozen=True)
-class Side:
+class Compared:
     observations: pd.DataFrame
     context: dict[str, dict[str, Any]]
     """For each study, what it was made with."""
@@ -44,7 +45,7 @@ class _Cycles(BaseModel):
     static_ram_bytes: NonNegativeInt
 
 
-def read_side(name: str) -> Side:
+def read_side(name: str) -> Compared:
     path = Path(name)
     if (path / MANIFEST).is_file():
         run = Run(path.resolve())
@@ -56,38 +57,25 @@ def read_side(name: str) -> Side:
     return _recorded(chosen_runs(name))
 
 
-def observe(study: str, runs: Sequence[Run], read: Callable[[str], pd.DataFrame]) -> pd.DataFrame:
-    """`read` gives the tidy tables of `runs`. Only the runs tell a parameter from a value."""
-    names = [cell_name(dict(sorted(trial.cell.items()))) for _, trial in analysed_trials(runs)]
-    return observations(study, read, dict(enumerate(names)))
-
-
-def _recorded(studies: dict[str, list[Run]]) -> Side:
+def _recorded(studies: dict[str, list[Run]]) -> Compared:
     parts, warnings = [], []
     for study, runs in studies.items():
-        if study not in STUDIES:
-            warnings.append(f"{runs[0].path}: left out, as analysis/quantities.py lacks {study!r}")
+        if study not in recordings():
+            warnings.append(f"{runs[0].path}: left out, as no study {study!r} is registered")
             continue
         warnings += [f"{run.path} is unfinished" for run in runs if not run.manifest.finished]
         with TemporaryDirectory() as scratch:
-            ingest(runs, Path(scratch, study))
-            parts.append(observe(study, runs, partial(_read, Path(scratch, study))))
+            ingest(runs, Path(scratch, study), recordings()[study].quantities)
+            parts.append(read_tidy(Path(scratch, study), "observations"))
     context = {s: runs[0].manifest.model_dump(include=_CONTEXT) for s, runs in studies.items()}
-    return Side(stack(parts), context, warnings)
+    return Compared(stack_observations(parts), context, warnings)
 
 
-def _read(folder: Path, table: str) -> pd.DataFrame:
-    path = folder / f"{table}.parquet"
-    return pd.read_parquet(path) if path.exists() else pd.DataFrame()
-
-
-def _counted(path: Path) -> Side:
+def _counted(path: Path) -> Compared:
     try:
         found = _Cycles.model_validate(json.loads(path.read_bytes()))
     except ValidationError as error:
-        problem = error.errors()[0]
-        place = "".join(f", key {key}" for key in problem["loc"])
-        raise InputError(f"{path}{place}: {problem['msg']}. {_SIDES}") from None
+        raise InputError(f"{path}: {problems(error)}. {_SIDES}") from None
     except ValueError as error:
         raise InputError(f"{path}: not JSON ({error}). {_SIDES}") from None
     counts = found.model_dump()
@@ -98,4 +86,6 @@ def _counted(path: Path) -> Side:
     table = pd.DataFrame(rows, columns=["quantity", "kind", "unit", "provenance", "profile"])
     table = table.assign(study="cycles", cell="bench", exact=True, trial=0)
     context = found.model_dump(include={"core", "optimisation", "flash_wait_states", "platform"})
-    return Side(stack([table.assign(value=table["quantity"].map(counts))]), {"cycles": context})
+    return Compared(
+        stack_observations([table.assign(value=table["quantity"].map(counts))]), {"cycles": context}
+    )

@@ -1,15 +1,24 @@
 """The bench's trials, and its numbers in the shape of the paper's tables.
 
 A *variant* is a cipher on one code path: `aes` in portable C++, `aes-hw` on AES instructions,
-`lea-native` on whatever vector code or assembler the library picked.
+`lea-native` on whatever vector code or assembler the library picked. ChaCha20's plain name is the
+library's pick.
 """
+
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from cipherwatt.analysis.aead import CHACHA
+from cipherwatt.analysis.metered import per_operation, with_source
 from cipherwatt.analysis.stats import select, summarise
-from cipherwatt.analysis.tables import labelled
+from cipherwatt.analysis.tables import labelled, stack
+from cipherwatt.base import text
+from cipherwatt.runs.tables import Tables
+from cipherwatt.studies.aead.counts import per_byte
+from cipherwatt.studies.aead.design import CHACHA, OPERATIONS
+from cipherwatt.studies.aead.devices import Device, devices
 
+PLAIN_CHACHA = f"{CHACHA}-portable"
 VARIANTS = {
     "aes": "AES",
     "aes-native": "AES assembler",
@@ -21,14 +30,46 @@ VARIANTS = {
     "lea": "LEA",
     "lea-native": "LEA vector",
     CHACHA: "ChaCha20-Poly1305",
+    PLAIN_CHACHA: "ChaCha20-Poly1305 portable",
 }
 LIGHTWEIGHT = ["speck128", "speck128-native", "lea", "lea-native"]
 CLASSIC = [variant for variant in VARIANTS if variant not in LIGHTWEIGHT]
-OPERATIONS = ("encrypt", "decrypt")
 PAPER_RUNS = 100
 _IDENTITY = ["variant", "key_bits", "code_path"]
 _PHONES = {"armv7": "ARMv7 phone", "armv8": "ARMv8 phone"}
 _BENCH = "This bench"
+_Timed = Sequence[tuple[Device, pd.DataFrame]]
+_RATES = ("table2", "table4", "tablea1", "tablea2")
+
+
+class Results:
+    """The tables that the notebook shows. docs/notebooks.md says what each holds."""
+
+    def __init__(self, tables: Tables) -> None:
+        self.cells, self.rows = cells, rows = tables.read("cells"), tables.read("rows")
+        self.timings = timings(cells, rows)
+        self.devices = found = devices(tables)
+        self.beside = {
+            "armv7": [device for device in found if device.arm == "armv7"],
+            "armv8": [device for device in found if device.arm != "armv7" and len(device.cells)],
+        }
+        printed = {name: tables.published(name) for name in (*_RATES, "table3", "table5")}
+        ours = {name: self.beside[table["device"].iloc[0]] for name, table in printed.items()}
+        times = {name: _seconds(ours[name], printed[name]) for name in _RATES}
+        self.classic = {name: select(table, variant=CLASSIC) for name, table in times.items()}
+        self.lightweight = {name: select(t, variant=LIGHTWEIGHT) for name, t in times.items()}
+        self.throughput = {name: _throughput(ours[name], printed[name]) for name in _RATES}
+        self.drain = {name: _drain(ours[name], printed[name]) for name in ("table3", "table5")}
+        self.code_paths = stack(
+            code_paths(own.counted if own.emulated else own.cells).assign(
+                source=own.name, provenance=own.ratio_label
+            )
+            for own in found
+        )
+        self.first_calls = first_calls(cells, rows)
+        self.board = next((device for device in found if device.emulated), None)
+        mhz = select(tables.published("phones"), device="armv7")["clock_mhz"].item()
+        self.cycles = cycles(self.board, printed["table2"], mhz) if self.board else pd.DataFrame()
 
 
 def trials(cells: pd.DataFrame) -> pd.DataFrame:
@@ -58,47 +99,48 @@ def timings(cells: pd.DataFrame, rows: pd.DataFrame, first_call: bool = False) -
 def drains(cells: pd.DataFrame, idle_w: float | None = None) -> pd.DataFrame:
     """One row a trial, scaled to the paper's 100 runs. `idle_w` prices modelled joules again."""
     table = trials(cells)
-    gross_j = table["device_energy_j"]
-    above_idle_j = gross_j - table["device_idle_w"] * table["duration_s"]
-    if idle_w is not None:
-        gross_j = (above_idle_j + idle_w * table["duration_s"]).fillna(gross_j)
-    scale = PAPER_RUNS / table["runs"]
-    return table[[*_IDENTITY, "device_provenance"]].assign(
-        energy_j=gross_j * scale,
-        above_idle_j=above_idle_j * scale,
-        drain_mah=table["battery_drain_mah"] * scale,
-    )
+    share = table["runs"] / PAPER_RUNS
+    joules = per_operation(table, "device", share, idle_w)[["energy_j", "above_idle_j"]]
+    drains = table[[*_IDENTITY, "device_provenance"]].join(joules)
+    return drains.assign(drain_mah=table["battery_drain_mah"] / share)
 
 
 def throughput(times: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
-    """A published throughput table, and the bench's for the same operation."""
-    seconds = times[f"{published['operation'].iloc[0]}_s"]
-    ours = times.assign(rate=times["packet_mib"] / seconds)
-    return _beside(published, "throughput_mib_per_s", ours, "rate", "MiB/s")
+    """A published throughput table, and measured `times` for the same operation."""
+    return _by_variant(*_rates([(_unnamed(), times)], published))
 
 
 def seconds(times: pd.DataFrame, published: pd.DataFrame, variants: list[str]) -> pd.DataFrame:
-    """The paper does not print what it plots, but that is its packet size over its throughput."""
-    theirs = published.assign(seconds=published["packet_mib"] / published["throughput_mib_per_s"])
-    both = _beside(theirs, "seconds", times, f"{published['operation'].iloc[0]}_s", "s")
-    return select(both, variant=variants)
+    """Measured `times` beside the paper's, which are its packet sizes over its throughputs."""
+    return select(_by_variant(*_times([(_unnamed(), times)], published)), variant=variants)
 
 
 def drain(cells: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
     """A published battery table, and the bench's joules, Android's estimate, or both."""
-    ours = drains(cells)
-    by = [*_IDENTITY, "device_provenance"]
-    joules = labelled(summarise(ours, by, "energy_j"), "J", "device_provenance")
-    above_idle = summarise(ours, by, "above_idle_j")
-    profile = next(iter(trials(cells)["device_profile"].dropna()), None)
-    joules["profile"] = [profile if p == "modelled" else None for p in joules["provenance"]]
-    estimate = labelled(summarise(ours, _IDENTITY, "drain_mah"), "mAh", "modelled")
-    both = _stack(
-        _theirs(published, "battery_drain_mah", "mAh"),
-        joules.assign(source=_BENCH, above_idle_j=above_idle["value"]),
-        estimate.assign(source="Android's estimate"),
+    return _drain([Device(_BENCH, cells, pd.DataFrame())], published)
+
+
+def cycles(board: Device, published: pd.DataFrame, phone_mhz: float) -> pd.DataFrame:
+    """Cycles a byte to encrypt: the board's on each path, and the phone's at the nearest size."""
+    ours = summarise(per_byte(board.counted), ["cipher", "key_bits", "path"], "encrypt")
+    smallest = select(published, packet_mib=published["packet_mib"].min())
+    theirs = smallest[["cipher", "key_bits", "provenance"]].assign(
+        path="phone", value=phone_mhz * 1e6 / 2**20 / smallest["throughput_mib_per_s"]
     )
-    return both.assign(source=both["source"] + " (" + both["unit"] + ")")
+    table = stack([theirs, board.on_amounts(ours).assign(provenance="emulated")])
+    return _by_variant(table.assign(variant=table["cipher"], unit="cycles/B"))
+
+
+def runs_in_words(cells: pd.DataFrame) -> str:
+    """'20 runs (2 for LEA vector)': how many each timed trial has."""
+    table = trials(cells)
+    timed = table[table["untimed"].isna()].sort_values("variant", key=_rank)
+    usual = timed["runs"].max()
+    fewer = [
+        f"{runs:.0f} for {text.listed([VARIANTS[name] for name in own.unique()])}"
+        for runs, own in timed[timed["runs"] < usual].groupby("runs")["variant"]
+    ]
+    return f"{usual:.0f} run{'s' * int(usual > 1)}" + (text.sentence(" ({})", fewer) or "")
 
 
 def first_calls(cells: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
@@ -118,11 +160,51 @@ def code_paths(cells: pd.DataFrame) -> pd.DataFrame:
     return table[columns].drop_duplicates().assign(provenance="measured")
 
 
-def _beside(
-    published: pd.DataFrame, theirs: str, times: pd.DataFrame, ours: str, unit: str
+def _unnamed() -> Device:
+    return Device(_BENCH, pd.DataFrame(), pd.DataFrame())
+
+
+def _throughput(ours: Sequence[Device], published: pd.DataFrame) -> pd.DataFrame:
+    return _by_variant(*_rates([(own, timings(own.cells, own.rows)) for own in ours], published))
+
+
+def _seconds(ours: Sequence[Device], published: pd.DataFrame) -> pd.DataFrame:
+    return _by_variant(*_times([(own, timings(own.cells, own.rows)) for own in ours], published))
+
+
+def _rates(ours: _Timed, published: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    yield _theirs(published, "throughput_mib_per_s", "MiB/s")
+    for device, times in ours:
+        rates = times["packet_mib"] / times[f"{published['operation'].iloc[0]}_s"]
+        yield device.on_amounts(_ours(device, times, rates, "MiB/s"), inverse=True)
+
+
+def _times(ours: _Timed, published: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    seconds = published["packet_mib"] / published["throughput_mib_per_s"]
+    yield _theirs(published.assign(seconds=seconds), "seconds", "s")
+    for device, times in ours:
+        seconds = times[f"{published['operation'].iloc[0]}_s"]
+        yield device.on_amounts(_ours(device, times, seconds, "s"))
+
+
+def _drain(ours: Sequence[Device], published: pd.DataFrame) -> pd.DataFrame:
+    parts, by = [_theirs(published, "battery_drain_mah", "mAh")], [*_IDENTITY, "device_provenance"]
+    for device in ours:
+        used = drains(device.cells)
+        joules = with_source(summarise(used, by, "energy_j"), "J", device.cells, "device")
+        joules["above_idle_j"] = summarise(used, by, "above_idle_j")["value"]
+        estimate = labelled(summarise(used, _IDENTITY, "drain_mah"), "mAh", "modelled")
+        parts.append(device.on_amounts(joules).assign(source=device.name))
+        parts.append(estimate.assign(source="Android's estimate"))
+    both = _by_variant(*parts)
+    return both.assign(source=both["source"] + " (" + both["unit"] + ")")
+
+
+def _ours(
+    device: Device, times: pd.DataFrame, values: "pd.Series[float]", unit: str
 ) -> pd.DataFrame:
-    bench = labelled(summarise(times, [*_IDENTITY, "packet_mib"], ours), unit, "measured")
-    return _stack(_theirs(published, theirs, unit), bench.assign(source=_BENCH))
+    numbers = summarise(times.assign(ours=values), [*_IDENTITY, "packet_mib"], "ours")
+    return labelled(numbers, unit, device.time_label).assign(source=device.name)
 
 
 def _theirs(published: pd.DataFrame, column: str, unit: str) -> pd.DataFrame:
@@ -134,9 +216,8 @@ def _theirs(published: pd.DataFrame, column: str, unit: str) -> pd.DataFrame:
     )
 
 
-def _stack(*parts: pd.DataFrame) -> pd.DataFrame:
-    table = pd.concat([part for part in parts if len(part)], ignore_index=True)
-    table = table.sort_values("variant", key=_rank, kind="stable")
+def _by_variant(*parts: pd.DataFrame) -> pd.DataFrame:
+    table = stack(parts).sort_values("variant", key=_rank, kind="stable")
     table.insert(0, "algorithm", list(map(_algorithm, table["variant"], table["key_bits"])))
     return table
 
@@ -144,12 +225,14 @@ def _stack(*parts: pd.DataFrame) -> pd.DataFrame:
 def _algorithm(variant: str, key_bits: int) -> str:
     """'AES-128 hardware'. ChaCha20 has only one size of key."""
     cipher, *path = VARIANTS[variant].split()
-    return cipher if variant == CHACHA else " ".join([f"{cipher}-{key_bits}", *path])
+    return " ".join([cipher if variant.startswith(CHACHA) else f"{cipher}-{key_bits}", *path])
 
 
 def _variants(table: pd.DataFrame, native: "pd.Series[bool] | bool") -> "pd.Series[str]":
     cipher = table["cipher"].astype(str)
     variant = cipher.mask((cipher != CHACHA) & native, cipher + "-native")
+    if "path" in table:
+        variant = variant.mask((cipher == CHACHA) & (table["path"] == "portable"), PLAIN_CHACHA)
     return variant.mask(table["accelerated"].eq(True), "aes-hw")
 
 

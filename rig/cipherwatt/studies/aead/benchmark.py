@@ -7,10 +7,12 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from cipherwatt import project
-from cipherwatt.errors import InputError
-from cipherwatt.firmware import cache, debian
-from cipherwatt.names import unknown
+from cipherwatt.base import project
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.names import unknown
+from cipherwatt.lab.firmware import cache, downloads
+from cipherwatt.lab.programs import run_program
+from cipherwatt.studies.aead.design import MACHINES
 
 SOURCES = project.SOURCE / "firmware" / "aead"
 FLAGS = ("-std=c++17", "-O2", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror")
@@ -64,22 +66,24 @@ def build_benchmark(port: str = "host") -> Benchmark:
     return Benchmark(program, version)
 
 
+def port_of(machine: str) -> str:
+    for name, machines in MACHINES.items():
+        if machine in machines:
+            return name
+    raise InputError(f"the device is {machine!r}; the cipher benchmark builds for ARMv7 and 8")
+
+
 def _toolchain(port: str) -> tuple[str, tuple[str, ...]]:
     if port == "host":
-        return _installed("g++", "g++"), FLAGS
+        return "g++", FLAGS
     if port not in CROSS_PORTS:
         raise InputError(unknown("port", port, ["host", *CROSS_PORTS]))
     cross = CROSS_PORTS[port]
-    compiler = _installed(f"{cross.triple}-g++", f"g++-{cross.triple}")
+    if not shutil.which(compiler := f"{cross.triple}-g++"):
+        raise InputError(f"{compiler} is not installed. Debian's package g++-{cross.triple} has it")
     usr = _cryptopp(cross) / "usr"
-    library = (f"-isystem{usr}/include", f"-L{usr}/lib/{cross.triple}", "-static")
-    return compiler, (*FLAGS, *cross.flags, *library)
-
-
-def _installed(compiler: str, package: str) -> str:
-    if not shutil.which(compiler):
-        raise InputError(f"{compiler} is not installed. Debian's package {package} has it")
-    return compiler
+    library = (f"-isystem{usr}/include", f"-L{usr}/lib/{cross.triple}")
+    return compiler, (*FLAGS, *cross.flags, *library, "-static", "-Wl,--gc-sections")
 
 
 def _cryptopp(port: CrossPort) -> Path:
@@ -95,9 +99,10 @@ def _cryptopp(port: CrossPort) -> Path:
             try:
                 if not package.exists():
                     command = ("download", f"libcrypto++-dev={DEBIAN_VERSION}")
-                    debian.download(scratch, "deb", DEBIAN_SUITE, *command, arch=port.debian_arch)
+                    source = f"deb {{}} {DEBIAN_SUITE} main"
+                    downloads.from_debian(name, scratch, source, *command, arch=port.debian_arch)
                     package = scratch / package.name
-                debian.verified(package, port.package_sha256)
+                downloads.verified(package, port.package_sha256)
                 subprocess.run(["dpkg-deb", "--extract", package, scratch / name], check=True)
             except (OSError, ValueError, subprocess.SubprocessError) as error:
                 raise InputError(
@@ -107,11 +112,7 @@ def _cryptopp(port: CrossPort) -> Path:
             return (scratch / name).rename(unpacked)
 
 
-def _compile(*command: str) -> str:
-    done = subprocess.run(command, cwd=SOURCES, capture_output=True, text=True)
-    if done.returncode:
-        raise InputError(
-            f"{SOURCES}: {command[0]} failed. It needs the packages of env/debian/aead.txt."
-            f"\n{done.stderr.strip()[-1500:]}"
-        )
-    return done.stdout
+def _compile(compiler: str, *arguments: str) -> str:
+    absent = f"{compiler} is not installed. Debian's package g++ has it"
+    failed = f"{SOURCES}: {compiler} failed. It needs Crypto++ (libcrypto++-dev)"
+    return run_program(compiler, *arguments, absent=absent, failed=failed, cwd=SOURCES).stdout

@@ -2,15 +2,116 @@
 
 import pandas as pd
 
-from cipherwatt.analysis.aead.claims import versus
-from cipherwatt.analysis.aead.numbers import VARIANTS, timings, trials
+from cipherwatt.analysis.cost.power_error import power_error
 from cipherwatt.analysis.stats import estimate, outliers, select
 from cipherwatt.analysis.tables import contrast
+from cipherwatt.base import text
+from cipherwatt.runs.tables import Tables
+from cipherwatt.studies.aead.analysis import (
+    PAPER_RUNS,
+    PLAIN_CHACHA,
+    VARIANTS,
+    Results,
+    runs_in_words,
+    timings,
+    trials,
+)
+from cipherwatt.studies.aead.claims import versus
+from cipherwatt.studies.aead.design import CHACHA, PACKET_MIB
+from cipherwatt.studies.aead.devices import Device
+
+_WITH_AND_WITHOUT_NEON = {CHACHA: PLAIN_CHACHA, "speck128-native": "speck128", "lea-native": "lea"}
 
 
-def speed_up(times: pd.DataFrame, faster: str, slower: str) -> str | None:
+def sentences(results: Results) -> dict[str, str | None]:
+    """By the names under which the paper inserts them. None where the bench lacks the data."""
+    times, nearest = results.timings, results.devices[0]
+    nearest_times = timings(nearest.cells, nearest.rows)
+    return {
+        "spread": spread(results.cells, results.rows),
+        "runs": " ".join(filter(None, map(_work, results.devices))),
+        "faults": faults(results.cells),
+        "nearest": _nearest(nearest),
+        "chacha": speed_up(nearest_times, CHACHA, "aes", nearest),
+        "speck": speed_up(nearest_times, "speck128", "aes", nearest),
+        "lea": speed_up(nearest_times, "lea", "rc6", nearest),
+        "lea-vector": speed_up(nearest_times, "lea-native", "lea", nearest),
+        "neon": neon(results.board) if results.board else None,
+        "phone": against_the_phone(results.cycles),
+        "stand-in": " ".join(filter(None, map(_standing_in, results.beside["armv8"]))),
+        "hardware": speed_up(times, "aes-hw", "aes"),
+        "hardware-chacha": speed_up(times, "aes-hw", CHACHA),
+        "key-size": key_size(times),
+    }
+
+
+def caption(results: Results, phone: str, drain: bool = False) -> str:
+    """The end of a caption: what stands beside the phone `armv7` or `armv8`, and how it was got."""
+    ours = results.beside[phone]
+    names = [f"the paper's {phone.replace('arm', 'ARM')} phone", *(own.name for own in ours)]
+    parts = [f"on {text.listed(names)}.", "The phone's build enabled NEON."]
+    for own in ours:
+        parts.append(_standing_in(own))
+        if drain:
+            parts += [_work(own), f"Its drain is scaled to {PAPER_RUNS} runs."]
+        elif own.emulated:
+            parts.append(_work(own))
+        if not own.emulated:
+            parts.append("Its intervals are 95%.")
+            continue
+        parts.append("Its ranges are the cycle model's allowance, not 95% intervals.")
+        parts.append(power_error().brief if drain else "")
+    return " ".join(filter(None, parts))
+
+
+def neon(board: Device) -> str | None:
+    """What NEON gives each cipher that has code for it, and who leads without it."""
+    times = timings(board.cells, board.rows)
+    gains = [
+        f"{found} for {VARIANTS[vector.removesuffix('-native')]}"
+        for vector, plain in _WITH_AND_WITHOUT_NEON.items()
+        if (found := board.on_ratio(versus(times, "encrypt_s", plain, vector, 256, packet_mib=10)))
+    ]
+    plain = select(times, code_path="C++", key_bits=256, packet_mib=10)
+    rivals = plain[plain["variant"] != PLAIN_CHACHA].sort_values("encrypt_s")["variant"]
+    without = speed_up(times, PLAIN_CHACHA, rivals.iloc[0], board) if len(rivals) else None
+    return text.sentence(
+        "NEON multiplies the speed by {}."
+        + (f" Without it, {without[:-1]}, the fastest other portable code." if without else ""),
+        gains,
+    )
+
+
+def against_the_phone(cycles: pd.DataFrame) -> str | None:
+    """For each cipher, on the path that the library picks, as it did on the phone."""
+    if cycles.empty:
+        return None
+    paths = cycles.pivot(index=["variant", "key_bits"], columns="path", values="value")
+    paths = paths.reindex(columns=["native", "portable", "phone"])
+    shares = (paths["native"].fillna(paths["portable"]) / paths["phone"]).dropna()
+    each = [
+        f"{text.span(shares[variant], '{:.2f}'.format)} for {name}"
+        for variant, name in VARIANTS.items()
+        if variant in shares
+    ]
+    return text.sentence(
+        "On the code that the library picks, the emulated cycles over the phone's are {}. That is"
+        " an observation, and no test of the cycle model: the phone ran another release and"
+        " compiler, and nothing is fitted to it.",
+        each,
+    )
+
+
+def errata(tables: Tables) -> dict[str, str]:
+    return {"Section 4.1": forty_two_percent(tables.published("table2"))}
+
+
+def speed_up(
+    times: pd.DataFrame, faster: str, slower: str, device: Device | None = None
+) -> str | None:
     """With 256-bit keys and 10 MiB, where the paper makes its own comparison."""
     found = versus(times, "encrypt_s", slower, faster, 256, packet_mib=10)
+    found = device.on_ratio(found) if device else found
     if found is None:
         return None
     sentence = f"{_name(faster)} encrypts at {found} times the speed of {_name(slower)}."
@@ -26,10 +127,7 @@ def key_size(times: pd.DataFrame) -> str | None:
         )
     ]
     lead = "Going from 128 to 256 bits multiplies the time to encrypt and decrypt by"
-    if not factors:
-        return None
-    listed = " and ".join(filter(None, [", ".join(factors[:-1]), factors[-1]]))
-    return f"{lead} {listed}."
+    return text.sentence(lead + " {}.", factors)
 
 
 def faults(cells: pd.DataFrame) -> str | None:
@@ -70,7 +168,35 @@ def forty_two_percent(table2: pd.DataFrame) -> str:
     )
 
 
+def _work(device: Device) -> str:
+    """How much ran, and what is scaled."""
+    if device.cells.empty:
+        return ""
+    if not device.emulated:
+        return f"On {device.name}, a trial has {runs_in_words(device.cells)}."
+    sizes = sorted(device.counted["packet_bytes"].unique())
+    scaled = [f"{mib} MiB" for mib in PACKET_MIB if mib << 20 not in sizes]
+    mhz = device.cells["device_clock_hz"].iloc[0] / 1e6
+    return (
+        f"On {device.name}, single packets of {text.listed([*map(text.binary_size, sizes)])} are"
+        f" counted{text.sentence(', and scaled to {}', scaled) or ''}; times are those cycles at"
+        f" {mhz:,.0f} MHz."
+    )
+
+
+def _nearest(device: Device) -> str | None:
+    if device.cells.empty:
+        return None
+    allowance = ", with the cycle model's allowance for ratios in brackets" * device.emulated
+    return f"These speeds are on {device.name}{allowance}."
+
+
+def _standing_in(device: Device) -> str:
+    return "" if device.arm else f"No ARMv8 code ran: {device.name} stands in."
+
+
 def _name(variant: str) -> str:
     in_prose = {"aes": "software AES", "aes-hw": "hardware AES"}
     in_prose |= {"lea": "portable LEA", "lea-native": "vector LEA"}
+    in_prose |= {"speck128": "portable SPECK128", PLAIN_CHACHA: VARIANTS[CHACHA]}
     return in_prose.get(variant, VARIANTS[variant])

@@ -1,56 +1,32 @@
-"""Six authenticated ciphers on a Linux host or an Android phone, in the role `device`.
+"""Running the cipher benchmark on a Linux host or an Android phone, in the role `device`.
 
 A trial is one cipher, key size and code path over the three packet sizes and both directions,
-which is the span over which the paper reads the battery.
+which is the span over which the paper reads the battery. Where the device's clock means nothing,
+it is one packet, taken as far as one of `design.STEPS`.
 """
 
+import gzip
 import hashlib
 import json
 import platform
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from cipherwatt.analysis.aead import CHACHA, KEY_BITS, PACKET_MIB
-from cipherwatt.bench import Bench
-from cipherwatt.errors import InputError, TrialError
-from cipherwatt.firmware.aead import Benchmark, build_benchmark
+from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.adb import SHELL_UID, Phone
+from cipherwatt.lab.targets.host import Host, run
 from cipherwatt.readers.batterystats import COULOMBS_PER_MAH, parse_batterystats
-from cipherwatt.rig import Rig
 from cipherwatt.runs.format import Outcome
-from cipherwatt.studies.base import Cell, Grid
-from cipherwatt.targets.adb import SHELL_UID, Phone
-from cipherwatt.targets.host import Host, run
+from cipherwatt.runs.plan import Cell
+from cipherwatt.studies.aead.benchmark import build_benchmark, port_of
+from cipherwatt.studies.aead.design import CHACHA, PACKET_MIB
 
-PATHS = {
-    "aes": ("portable", "native"),
-    "rc6": ("portable",),
-    "twofish": ("portable",),
-    "speck128": ("portable", "native"),
-    "lea": ("portable", "native"),
-    CHACHA: ("native",),
-}
-_REPEATS_AND_RUNS = {"smoke": (2, 1), "standard": (5, 20), "paper": (3, 100)}
 _AES_INSTRUCTIONS = ("AESNI", "ARMv8")
-_PORTS = {"aarch64": "armv8", "arm64-v8a": "armv8"}
-_PORTS |= dict.fromkeys(("armv7l", "armv8l", "armeabi-v7a"), "armv7")
 _SLOWEST_MIB_PER_S = 1
+_STEPS_TIMEOUT_S = 600
 
 Answer = dict[str, Any]
-
-
-def plan(grid: Grid, bench: Bench) -> list[Cell]:
-    repeats, runs = _REPEATS_AND_RUNS[grid]
-    cells = []
-    for cipher, paths in PATHS.items():
-        for key_bits in (256,) if cipher == CHACHA else KEY_BITS:
-            for path in paths:
-                # The vector code is an extra beside the portable code, which has the 100 runs.
-                brief = grid == "standard" and path == "native" and cipher in ("speck128", "lea")
-                params = {"cipher": cipher, "key_bits": key_bits, "path": path}
-                cells.append(Cell(params | {"runs": runs // 10 if brief else runs}, repeats))
-    return cells
 
 
 class _OnHost:
@@ -58,9 +34,10 @@ class _OnHost:
         self._host = host
         self.machine = run(host, "uname", "-m").strip()
         here = self.machine == platform.machine()
-        self.benchmark = build_benchmark() if here else _cross_build(self.machine)
-        host.put({"aead": self.benchmark.program.read_bytes()})
-        run(host, "chmod", "755", "aead")
+        self.benchmark = build_benchmark() if here else build_benchmark(port_of(self.machine))
+        # Packed, since the link may be a serial line.
+        host.put({"aead.gz": gzip.compress(self.benchmark.program.read_bytes())})
+        run(host, "sh", "-c", "gunzip -f aead.gz && chmod 755 aead", timeout_s=120)
 
     def ask(self, *arguments: str, timeout_s: float = 30) -> Answer:
         return _answer(run(self._host, "./aead", *arguments, timeout_s=timeout_s))
@@ -77,7 +54,7 @@ class _OnPhone:
         abi = phone.prop("ro.product.cpu.abi")
         model, release = phone.prop("ro.product.model"), phone.prop("ro.build.version.release")
         self.machine = f"{abi}, {model}, Android {release}"
-        self.benchmark = _cross_build(abi)
+        self.benchmark = build_benchmark(port_of(abi))
         self._program = phone.install(self.benchmark.program, "aead")
 
     def ask(self, *arguments: str, timeout_s: float = 30) -> Answer:
@@ -94,8 +71,12 @@ class _OnPhone:
         return answer, Outcome(values | {"battery_drain_mah": _drain_mah(dump)}, attachments=files)
 
 
-class AeadSession:
-    def __init__(self, rig: Rig, device: _OnHost | _OnPhone) -> None:
+class Recorder:
+    def __init__(self, rig: Rig) -> None:
+        phone = rig.target("device")
+        device = (
+            _OnPhone(phone) if isinstance(phone, Phone) else _OnHost(rig.target("device", Host))
+        )
         self._rig, self._device = rig, device
         self._checked: dict[tuple[str, ...], Answer] = {}
         self.tools = {
@@ -112,8 +93,13 @@ class AeadSession:
         found["accelerated"] = checked["code_path"] in _AES_INSTRUCTIONS
         if why := _why_untimed(cell, checked):
             return Outcome(found | {"untimed": why})
-        runs = cell.params["runs"]
         seed = (self._rig.bench.seed * 1000 + repeat) % 10**9
+        if "until" in cell.params:
+            steps = map(str, ["until", cell.params["until"], seed, cell.params["packet_bytes"]])
+            with self._rig.metered() as counts:
+                self._device.ask(*variant, *steps, timeout_s=_STEPS_TIMEOUT_S)
+            return Outcome(found, attachments=counts)
+        runs = cell.params["runs"]
         workload = map(str, [seed, runs, *(size << 20 for size in PACKET_MIB)])
         timeout_s = 30 + 2 * runs * sum(PACKET_MIB) / _SLOWEST_MIB_PER_S
         with self._rig.metered() as samples:
@@ -130,29 +116,16 @@ class AeadSession:
         return self._checked[variant]
 
 
-@contextmanager
-def session(rig: Rig) -> Iterator[AeadSession]:
-    target = rig.target("device")
-    on_phone = isinstance(target, Phone)
-    yield AeadSession(rig, _OnPhone(target) if on_phone else _OnHost(rig.target("device", Host)))
-
-
 def _why_untimed(cell: Cell, checked: Answer) -> str:
-    """A wrong cipher is a result to report. Trying again would not mend it."""
-    second_path = cell.params["path"] != PATHS[cell.params["cipher"]][0]
-    if second_path and checked["code_path"] == "C++":
+    """Why a cell is not timed, if it is not. A wrong cipher is a result, and no retry mends it."""
+    extra = cell.params["path"] == "native" and cell.params["cipher"] != CHACHA
+    if extra and checked["code_path"] == "C++":
         return "same code as the portable path"
     return str(checked["fault"])
 
 
-def _cross_build(machine: str) -> Benchmark:
-    if machine not in _PORTS:
-        raise InputError(f"the device is {machine!r}; the cipher benchmark builds for ARMv7 and 8")
-    return build_benchmark(_PORTS[machine])
-
-
 def _answer(printed: str) -> Answer:
-    """Around it may be a login banner, or a warning from Android's linker."""
+    """The benchmark's JSON, from among a login banner or a warning of Android's linker."""
     for line in printed.splitlines():
         if line.startswith('{"cryptopp"') and line.endswith("}"):
             return dict(json.loads(line))
@@ -160,7 +133,7 @@ def _answer(printed: str) -> Answer:
 
 
 def _drain_mah(dump: str) -> float | None:
-    """Android leaves out a drain that is too small, and its whole estimate if all are."""
+    """The shell's drain. Android leaves out one that is too small, and its estimate if all are."""
     try:
         drain = parse_batterystats(dump).uids.get(SHELL_UID)
     except InputError:

@@ -1,19 +1,37 @@
-"""What does not follow from the paper's own numbers, each point with its arithmetic."""
+"""What does not follow from the paper's own numbers, and remarks, each with its arithmetic."""
 
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from cipherwatt.analysis.budget import model, tables
-from cipherwatt.analysis.budget.claims import PRINTED_SESSIONS_S, power_w, session_range
-from cipherwatt.analysis.budget.costs import Node
-from cipherwatt.analysis.budget.model import SCENARIOS, SETUPS, Operation, Setup, Traffic
-from cipherwatt.report.budget.words import NAMES, duration, span
-from cipherwatt.report.text import number
+from cipherwatt.analysis.cost import model
+from cipherwatt.analysis.cost.devices import Node
+from cipherwatt.analysis.cost.model import SCENARIOS, SETUPS, Operation, Setup, Traffic
+from cipherwatt.analysis.cost.solve import published_nodes
+from cipherwatt.base.text import number, span
+from cipherwatt.runs.tables import Tables
+from cipherwatt.studies.budget import tables
+from cipherwatt.studies.budget.claims import PRINTED_SESSIONS_S, power_w, session_range
+from cipherwatt.studies.budget.words import NAMES, duration
 
 ONE_VERIFICATION = {"psttppk": Setup(SETUPS["pspk"].computes, SETUPS["psttppk"].exchanges)}
 """PSTTPPK without the check of the certificate's own signature."""
 _PRINTED_HEALTH = "{} to {} s".format(*PRINTED_SESSIONS_S["healthcare"])
+
+
+def errata(study: Tables) -> dict[str, str]:
+    paper = published_nodes(study.published_folder())
+    return {
+        "Section 7": session_ranges(paper),
+        "Sections 2, 7 and 8": message_size(paper),
+        "Table 7": missing_tag(paper, study.published("table7")),
+    }
+
+
+def remarks(study: Tables) -> dict[str, str]:
+    """A stated assumption and a suspicion: neither is an error that the paper's numbers show."""
+    paper = published_nodes(study.published_folder())
+    return {"Equation 4": idle_power(paper), "Table 2": wifi_currents(paper)}
 
 
 def session_ranges(paper: Sequence[Node]) -> str:
@@ -23,7 +41,7 @@ def session_ranges(paper: Sequence[Node]) -> str:
         f"Equation 6 on Tables 6 and 7 gives shortest sessions of {_range(paper, health)} for"
         f" healthcare and {_range(paper, weather)} for the weather station, where the text has"
         f" {_PRINTED_HEALTH} and {span(PRINTED_SESSIONS_S['weather'], duration)}."
-        " One reading, found after the fact,"
+        " That is the one reason why both B6 and B7 differ. One reading, found after the fact,"
         " comes close: PSTTPPK alone, with one verification where Table 4 has two, gives"
         f" {_range(paper, health, ONE_VERIFICATION)} and up to {duration(longest.value)}."
     )

@@ -5,18 +5,53 @@ from collections.abc import Callable, Mapping
 
 import pandas as pd
 
-from cipherwatt.analysis.budget.claims import PRINTED_PARITY_BYTES
 from cipherwatt.analysis.claims import SAME
+from cipherwatt.analysis.cost.power_error import power_error
+from cipherwatt.analysis.cost.wait_states import wait_states_note
+from cipherwatt.analysis.model_error import Allowance
 from cipherwatt.analysis.stats import select
-from cipherwatt.labels import Provenance
-from cipherwatt.report.budget.words import NAMES, duration, kilobytes, percent, span
-from cipherwatt.report.text import number
+from cipherwatt.analysis.tables import rejoined
+from cipherwatt.base.labels import Provenance
+from cipherwatt.base.text import listed, number, percent, span
+from cipherwatt.studies.budget.analysis import Results
+from cipherwatt.studies.budget.claims import PRINTED_PARITY_BYTES
+from cipherwatt.studies.budget.errata import errata, remarks
+from cipherwatt.studies.budget.words import NAMES, duration, kilobytes
+
+__all__ = ["captions", "errata", "remarks", "sentences"]
 
 _ON = {
     "published": "on the paper's costs",
     "emulated": "on emulated cycles",
     "measured": "on this bench's boards",
 }
+
+
+def sentences(results: Results) -> dict[str, str | None]:
+    """By the names under which the paper inserts them. None where the bench lacks the data."""
+    return {
+        "allowance": allowance(results.errors),
+        "wait-states": wait_states_note(results.wait_states) or None,
+        "power-error": power_error().sentence,
+        "operations": operations(results.energies, results.papers_profiles),
+        "setup": setup(results.setups),
+        "checks": checks(results.setups, rejoined(results.checks)),
+        "runtime": runtime(results.runtime),
+        "signatures": signatures(results.parity),
+        "sessions": sessions(results.sessions),
+        "idle": lowest_power(results.assumptions),
+    }
+
+
+def captions(results: Results) -> dict[str, str]:
+    """What a caption adds for the `flash` of emulated cycles, their `allowance`, and `joules`."""
+    flash = wait_states_note(results.wait_states)
+    allowed = " The range on an emulated value is the cycle model's allowance, not a 95% interval."
+    return {
+        "flash": flash and f" {flash}",
+        "allowance": flash and allowed,
+        "joules": f" {power_error().brief}",
+    }
 
 
 def checks(setups: pd.DataFrame, in_text: pd.DataFrame) -> str:
@@ -37,15 +72,19 @@ def checks(setups: pd.DataFrame, in_text: pd.DataFrame) -> str:
 def allowance(errors: Mapping[str, float]) -> str | None:
     if not errors:
         return None
-    by_core = " and ".join(f"{error:.0%} on the {NAMES[core]}" for core, error in errors.items())
+    each = {NAMES[core]: Allowance.of(error) for core, error in errors.items()}
+    counts = [
+        f"{a.low:.2f} to {a.high:.2f} times the count of an emulated {core}"
+        for core, a in each.items()
+    ]
     return (
-        f"Every emulated cost is allowed an error of {by_core}, from the cycle model's comparison"
-        " with real chips. That comparison covers AES and SHA only: the error is not validated on"
-        " public-key code."
+        f"From the cycle model's comparison with real chips, we allow a chip {listed(counts)}. A"
+        f" ratio of two counts is allowed {listed([f'{a.ratio:.0%}' for a in each.values()])}"
+        " either way."
     )
 
 
-def operations(energies: pd.DataFrame) -> str | None:
+def operations(energies: pd.DataFrame, papers_profiles: bool = True) -> str | None:
     """A bench's costs over the paper's, at the same clock and, unless metered, the same power."""
     wide = energies.pivot(index=["operation", "profile"], columns="inputs", values="value")
     if len(wide.columns) < 2:
@@ -58,8 +97,9 @@ def operations(energies: pd.DataFrame) -> str | None:
 
     metered = (energies["provenance"] == Provenance.MEASURED).any()
     power = ", with the meter's joules where there are any" if metered else " and power"
+    lead = f"At the same clock{power}" if papers_profiles else "With the project's own platforms"
     return (
-        f"At the same clock{power}, this bench's costs are {of('aes')} times the paper's for"
+        f"{lead}, this bench's costs are {of('aes')} times the paper's for"
         f" AES, {of('sha256')} times for SHA-256 and {of('multiply')} times for a point"
         " multiplication. We use Mbed TLS throughout; the paper has an older release of it for AES,"
         " and RELIC for the curve and SHA-256."
@@ -112,7 +152,7 @@ def sessions(sessions: pd.DataFrame) -> str:
 
 
 def lowest_power(assumptions: pd.DataFrame) -> str:
-    """A bench's boards and emulators compete as one set, and only if it has every radio."""
+    """Which radio wins. A bench's devices compete as one set, and only if it has every radio."""
     table = assumptions.assign(ours=assumptions["inputs"] != Provenance.PUBLISHED)
     table = table[table.groupby("ours")["radio"].transform("nunique") == table["radio"].nunique()]
     cases = table.groupby(["idle", "ours", "scenario", "wifi_swapped"])

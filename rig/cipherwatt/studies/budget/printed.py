@@ -1,37 +1,21 @@
-"""The paper's tables: the numbers behind each, and how it is laid out."""
+"""The tables that restate the paper's own inputs and equations."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import pandas as pd
 
-from cipherwatt.analysis.budget import model
-from cipherwatt.analysis.budget.model import Recipe
-from cipherwatt.catalog import Platform, Radio
-from cipherwatt.labels import Provenance
-from cipherwatt.report.budget.words import NAMES, duration, kilobytes, percent
-from cipherwatt.report.text import interval, number
-
-Layout = Callable[[pd.DataFrame], pd.DataFrame]
+from cipherwatt.analysis.cost import model
+from cipherwatt.analysis.cost.model import Recipe
+from cipherwatt.analysis.tables import split_by_provenance
+from cipherwatt.base.catalog import Platform, Radio
+from cipherwatt.base.labels import Provenance
+from cipherwatt.studies.budget.words import NAMES
 
 
 def platforms(platforms: Sequence[Platform]) -> pd.DataFrame:
     keys = {"name", "core", "clock_hz", "power_w", "voltage_v", "flash_bytes", "ram_bytes"}
     rows = [p.model_dump(include=keys) for p in platforms]
     return pd.DataFrame(rows).assign(provenance=Provenance.PUBLISHED.value)
-
-
-def platforms_layout(table: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "Platform": table["name"],
-            "Core": table["core"].map(NAMES),
-            "MHz": table["clock_hz"] / 1e6,
-            "Flash (KiB)": table["flash_bytes"] // 1024,
-            "RAM (KiB)": table["ram_bytes"] // 1024,
-            "V": table["voltage_v"],
-            "mW": [number(watts * 1e3, 4) for watts in table["power_w"]],
-        }
-    )
 
 
 def radios(radios: Sequence[Radio], printed: pd.DataFrame) -> pd.DataFrame:
@@ -45,14 +29,10 @@ def radios(radios: Sequence[Radio], printed: pd.DataFrame) -> pd.DataFrame:
     return table.assign(provenance=Provenance.MODELLED.value)
 
 
-def radios_layout(table: pd.DataFrame) -> pd.DataFrame:
-    columns = {"kbit/s": table["throughput_bit_s"] / 1e3, "Idle mW": table["idle_power_w"] * 1e3}
-    for way in model.PER_DIRECTION:
-        columns[f"{way.upper()} mW"] = table[f"{way}_power_w"] * 1e3
-        columns[f"{way.upper()} µJ/B"] = table[f"{way}_j_per_byte"] * 1e6
-        columns[f"{way.upper()} printed"] = table[f"published_{way}_j_per_byte"] * 1e6
-    shown = pd.DataFrame(columns).map(number, digits=4)
-    return pd.concat([table["name"].map(NAMES).rename("Radio"), shown], axis=1)
+def labelled_apart(table: pd.DataFrame, *ours: str) -> pd.DataFrame:
+    """A table whose numbers are the paper's but for the columns `ours`, with both labels."""
+    theirs = dict.fromkeys(table.select_dtypes("number").columns, Provenance.PUBLISHED)
+    return split_by_provenance(table, theirs | dict.fromkeys(ours, Provenance.MODELLED))
 
 
 def algorithms() -> pd.DataFrame:
@@ -102,76 +82,6 @@ def with_printed(ours: pd.DataFrame, printed: pd.DataFrame, total: str) -> pd.Da
         communication_share=printed["communication_percent"] / 100,
     )
     return pd.concat([rows.reindex(columns=ours.columns), ours], ignore_index=True)
-
-
-def shares_layout(*labels: str) -> Layout:
-    """A row for each platform and label. For each of the inputs, a total and a share."""
-
-    def layout(table: pd.DataFrame) -> pd.DataFrame:
-        table = table.set_index(["profile", "radio", *labels])
-        columns = {}
-        for inputs, rows in table.groupby("inputs", sort=False):
-            heading = "Solved" if inputs == "published" else str(inputs).capitalize()
-            columns[f"{heading} µJ"] = (rows["value"] * 1e6).map(lambda total: number(total, 4))
-            columns[f"{heading} share"] = rows["communication_share"].map(percent)
-        return _named(pd.concat(columns, axis=1).reset_index(), ["profile", "radio", *labels])
-
-    return layout
-
-
-def checks_layout(table: pd.DataFrame) -> pd.DataFrame:
-    scale = table["unit"].map({"s": 1e6, "J/B": 1e9})
-    return _named(table[["profile", "operation"]], ["profile", "operation"]).assign(
-        Unit=table["unit"].map({"s": "µs a block", "J/B": "nJ/B"}),
-        Printed=table["published"] * scale,
-        Solved=table["value"] * scale,
-    )
-
-
-def sessions_layout(table: pd.DataFrame) -> pd.DataFrame:
-    return _across(table, ["scenario", "profile", "radio", "inputs"], "setup", duration)
-
-
-def parity_layout(table: pd.DataFrame) -> pd.DataFrame:
-    table = table.assign(within=[f"{w:g} × AES-GCM" for w in table["within"]])
-    return _across(table, ["profile", "radio", "inputs", "scheme"], "within", kilobytes)
-
-
-def assumptions_layout(table: pd.DataFrame) -> pd.DataFrame:
-    table = table.assign(radio=[f"{NAMES[radio]} µW" for radio in table["radio"]])
-    rows = ["scenario", "inputs", "wifi_swapped", "idle"]
-    return _across(table, rows, "radio", lambda watts: number(watts * 1e6))
-
-
-def cycles_layout(table: pd.DataFrame) -> pd.DataFrame:
-    shown = _named(table[["device", "operation"]], ["device", "operation"])
-    shown["Cycles"] = list(map(interval, table["value"], table["low"], table["high"]))
-    headings = {"n": "n", "first_call_cycles": "First call"}
-    headings |= {f"{memory}_bytes": f"{memory.title()} B" for memory in ("flash", "stack", "heap")}
-    return shown.join(table[list(headings)].rename(columns=headings))
-
-
-def metered_layout(table: pd.DataFrame) -> pd.DataFrame:
-    shown = _named(table[["device", "operation"]], ["device", "operation"])
-    shown["µJ a call"] = list(
-        map(interval, *(table[end] * 1e6 for end in ("value", "low", "high")))
-    )
-    return shown.assign(n=table["n"], Warnings=table["warnings"])
-
-
-def _across(
-    table: pd.DataFrame, rows: list[str], column: str, spell: Callable[[float], str]
-) -> pd.DataFrame:
-    wide = table.pivot_table("value", rows, column, aggfunc="first", sort=False).map(spell)
-    return _named(wide.rename(columns=NAMES).reset_index(), rows)
-
-
-def _named(table: pd.DataFrame, labels: list[str]) -> pd.DataFrame:
-    table = table.assign(**{c: [NAMES.get(cell, cell) for cell in table[c]] for c in labels})
-    headings = {"profile": "Platform", "setup": "Set-up", "direction": "Way"}
-    headings |= {"wifi_swapped": "Wi-Fi swapped", "idle": "With idle"}
-    table = table.rename(columns={c: headings.get(c, c.capitalize()) for c in labels})
-    return table.rename_axis(columns=None)
 
 
 def _of_model(rows: Iterable[Mapping[str, object]]) -> pd.DataFrame:

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cipherwatt.analysis.budget import model
-from cipherwatt.analysis.budget.claims import power_w
-from cipherwatt.analysis.budget.costs import Node, metered_loops
-from cipherwatt.analysis.budget.model import Costs, Energy, Operation, Step, Traffic
 from cipherwatt.analysis.claims import SAME
+from cipherwatt.analysis.cost import model
+from cipherwatt.analysis.cost.devices import Node, metered_loops
+from cipherwatt.analysis.cost.model import Costs, EnergySplit, Operation, SignatureStep, Traffic
 from cipherwatt.analysis.stats import Estimate, summarise
-from cipherwatt.catalog import Radio
-from cipherwatt.labels import Provenance
+from cipherwatt.base.catalog import Radio
+from cipherwatt.base.labels import Provenance
+from cipherwatt.studies.budget.claims import power_w
 
 _MEASURED = {"provenance": Provenance.MEASURED.value}
 
@@ -61,7 +61,10 @@ def cycle_counts(cycles: pd.DataFrame) -> pd.DataFrame:
         return cycles
     cell = ["device", "operation"]
     costs = ["first_call_cycles", "flash_bytes", "stack_bytes", "heap_bytes", "provenance"]
-    return summarise(cycles, cell, "cycles").join(cycles.groupby(cell)[costs].first(), on=cell)
+    cycles = cycles.reindex(columns=cycles.columns.union(["flash_wait_states", "wait_cycles"]))
+    each = cycles.groupby(cell)
+    labels = each[[*costs, "flash_wait_states"]].first().join(each["wait_cycles"].mean())
+    return summarise(cycles, cell, "cycles").join(labels, on=cell)
 
 
 def metered_calls(cycles: pd.DataFrame) -> pd.DataFrame:
@@ -108,7 +111,7 @@ def runtime(nodes: Sequence[Node]) -> pd.DataFrame:
 def signatures(nodes: Sequence[Node]) -> pd.DataFrame:
     """Joules for each byte of a message that is protected and sent."""
 
-    def per_byte(costs: Costs, radio: Radio, step: Step | None, size: int) -> float:
+    def per_byte(costs: Costs, radio: Radio, step: SignatureStep | None, size: int) -> float:
         if step is None:
             return model.message_energy(costs, radio, size).total_j / size
         return model.signed_energy(costs, radio, step, size).total_j / size
@@ -172,7 +175,7 @@ def swapped(node: Node) -> Node:
     return Node(node.device, radio.model_copy(update=powers)) if radio.name == "wifi" else node
 
 
-def _split(node: Node, energy: Callable[..., Energy], *of: Any) -> dict[str, Any]:
+def _split(node: Node, energy: Callable[..., EnergySplit], *of: Any) -> dict[str, Any]:
     total = node.device.evaluate(lambda costs: energy(costs, node.radio, *of).total_j)
     communication_j = energy(node.device.costs, node.radio, *of).communication_j
     share = communication_j / total.value

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from cipherwatt.analysis.stats import select, summarise
-from cipherwatt.analysis.tables import labelled
+from cipherwatt.analysis.tables import labelled, stack
 
 FACTORS = ["server", "security", "gzip", "payload_bytes"]
 STEPS = (
@@ -51,7 +51,7 @@ def traffic(captured: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
     for column, unit in units.items():
         parts.append(published[[*FACTORS, "provenance"]].assign(value=published[column], unit=unit))
         parts.append(labelled(summarise(captured, FACTORS, column), unit, "measured"))
-    return pd.concat(part for part in parts if len(part))
+    return stack(parts)
 
 
 def _one_source(captured: pd.DataFrame) -> pd.DataFrame:

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from cipherwatt.readers.captures import Connection
+from cipherwatt.studies.gateway.design import SIDES
 
-IMPORTED_ROLES = ("server", "client")
+ROLES = SIDES
+"""The sides that a trace can belong to."""
 
 
 def contradicts(cell: Mapping[str, Any], connection: Connection) -> str | None:

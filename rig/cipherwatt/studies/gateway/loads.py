@@ -5,38 +5,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cipherwatt.analysis.metered import per_operation, with_source
 from cipherwatt.analysis.stats import SUMMARY, select, summarise
 from cipherwatt.analysis.tables import labelled, ratios
+from cipherwatt.studies.gateway.design import FACTORS, PAPER_REQUESTS_PER_CLIENT, SIDES
 
-SIDES = ("server", "client")
-FACTORS = ["server", "security", "gzip", "payload_bytes", "clients"]
 JOULES_PER_MWH = 3.6
-PAPER_REQUESTS_PER_CLIENT = 200
 _BASELINE_STEPS = 60
 
 
 def per_request(cells: pd.DataFrame, idle_w: float | None = None) -> pd.DataFrame:
     """One row a repeat. `idle_w` prices modelled joules again, at another idle power."""
-    totals = ["energy_j", "cpu_s", "idle_w", "provenance", "profile"]
     columns = ["run", *FACTORS, "requests", "duration_s", "body_bytes", "compressed"]
-    loads = select(cells, test="load").reindex(
-        columns=[*columns, *(f"{side}_{total}" for side in SIDES for total in totals)]
-    )
-    rates = loads[columns].assign(requests_per_s=loads["requests"] / loads["duration_s"])
-    baseline = select(cells, test="baseline", clients=0)
+    loads, baseline = select(cells, test="load"), select(cells, test="baseline", clients=0)
+    rates = loads.reindex(columns=columns)
+    rates["requests_per_s"] = rates["requests"] / rates["duration_s"]
     for side in SIDES:
-        energy_j = loads[f"{side}_energy_j"]
-        modelled = loads[f"{side}_provenance"] == "modelled"
-        own_idle_w = loads[f"{side}_idle_w"].where(modelled, _mean_power_w(baseline, side))
-        net_j = energy_j - own_idle_w * loads["duration_s"]
-        if idle_w is not None:
-            energy_j = energy_j.mask(modelled, net_j + idle_w * loads["duration_s"])
-        rates[f"{side}_j"] = energy_j / loads["requests"]
-        rates[f"{side}_above_idle_j"] = net_j / loads["requests"]
-        rates[f"{side}_cpu_s"] = loads[f"{side}_cpu_s"] / loads["requests"]
-        rates[f"{side}_requests_per_j"] = loads["requests"] / energy_j
-        rates[f"{side}_provenance"] = loads[f"{side}_provenance"]
-        rates[f"{side}_profile"] = loads[f"{side}_profile"]
+        own = per_operation(loads, side, rates["requests"], idle_w, _mean_power_w(baseline, side))
+        own = own.rename(columns={"energy_j": "j"}).assign(requests_per_j=1 / own["energy_j"])
+        rates = rates.join(own.add_prefix(f"{side}_"))
     # A counter for a whole processor, such as RAPL's, gives both sides the very same reading.
     shared = (rates["server_provenance"] == "measured") & (rates["server_j"] == rates["client_j"])
     total_j = rates["server_j"] + rates["client_j"].mask(shared, 0)
@@ -50,13 +37,13 @@ def energy(loads: pd.DataFrame, side: str, **where: Any) -> pd.DataFrame:
     for name in ("above_idle_j", "cpu_s"):
         means = chosen.groupby(by)[f"{side}_{name}"].mean().rename(name)
         numbers = numbers.join(means, on=by) if len(numbers) else numbers
-    return _sourced(numbers, "J/request", loads, side)
+    return with_source(numbers, "J/request", loads, side)
 
 
 def efficiency(loads: pd.DataFrame, side: str, **where: Any) -> pd.DataFrame:
     by = [*FACTORS, f"{side}_provenance"]
     numbers = summarise(select(loads, **where), by, f"{side}_requests_per_j")
-    return _sourced(numbers, "requests/J", loads, side)
+    return with_source(numbers, "requests/J", loads, side)
 
 
 def measured(loads: pd.DataFrame, column: str, unit: str, **where: Any) -> pd.DataFrame:
@@ -74,7 +61,7 @@ def gzip_change(loads: pd.DataFrame, side: str, published: pd.DataFrame) -> pd.D
     ours = ratios(chosen, [*by, f"{side}_provenance"], f"{side}_j", "gzip", True, False)
     ours[["value", "low", "high"]] = (ours[["value", "low", "high"]] - 1) * 100
     theirs = published.rename(columns={"gzip_energy_change_percent": "value"}).assign(unit="%")
-    return pd.concat([theirs, _sourced(ours, "%", loads, side)])
+    return pd.concat([theirs, with_source(ours, "%", loads, side)])
 
 
 def whole_test_energy(loads: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
@@ -102,14 +89,7 @@ def baseline_power(cells: pd.DataFrame, samples: pd.DataFrame) -> pd.DataFrame:
     power["time_s"] = (np.floor(power["time_s"] / step_s) + 0.5) * step_s
     by = ["load", "time_s", "server_provenance"]
     steps = power.groupby([*by, "trial"], as_index=False)[["power_w"]].mean()
-    return _sourced(summarise(steps, by, "power_w"), "W", trials, "server")
-
-
-def _sourced(numbers: pd.DataFrame, unit: str, trials: pd.DataFrame, side: str) -> pd.DataFrame:
-    """With the side's provenance, and the name of the power profile where that is `modelled`."""
-    numbers = labelled(numbers, unit, f"{side}_provenance")
-    profile = next(iter(trials.get(f"{side}_profile", pd.Series()).dropna()), None)
-    return numbers.assign(profile=numbers["provenance"].map({"modelled": profile}))
+    return with_source(summarise(steps, by, "power_w"), "W", trials, "server")
 
 
 def _mean_power_w(trials: pd.DataFrame, side: str) -> float:

@@ -4,61 +4,63 @@ import math
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from cipherwatt.errors import TrialError
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.net.capture import CAPTURE, captured
+from cipherwatt.lab.net.openssl import SUITES
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.host import Host, run
 from cipherwatt.readers.captures import read_capture
-from cipherwatt.rig import Rig
 from cipherwatt.runs.format import Outcome
-from cipherwatt.studies.base import Cell
-from cipherwatt.studies.capture import CAPTURE, captured
+from cipherwatt.runs.plan import Cell
+from cipherwatt.studies.gateway.design import SIZES
 from cipherwatt.studies.gateway.servers import (
     GROUP,
     PORTS,
     SMALLEST_COMPRESSED,
-    SUITES,
     TLS_VERSION,
     Response,
     Servers,
 )
 from cipherwatt.studies.gateway.siege import Siege
-from cipherwatt.studies.payloads import SIZES
-from cipherwatt.targets.host import Host, run
 
-_MARGIN = 1.12
-"""A load aims this far above its least duration, so that few fall short and run again."""
-_MARGIN_FROM_SHORT_LOAD = 1.4
-_TRIAL_REQUESTS = 32
+_FIRST_PILOT_REQUESTS = 32
+_PILOT_SHARE = 0.08
+"""Of a load's length. A pilot that is shorter says too little about the pace."""
+_WARM_UP = 12, 3
+"""Clients, and the requests of each."""
 _FIRST_CALL_BYTES = 128
 _SLOWEST_REQUEST_S = 0.5
 _WIRESHARK_GROUP = "secp256r1"
 
 
-class GatewaySession:
-    def __init__(self, rig: Rig, servers: Servers, client: Host) -> None:
-        self._rig, self._servers = rig, servers
+class Recorder:
+    def __init__(self, rig: Rig) -> None:
+        self._rig, client = rig, rig.target("client", Host)
+        self._servers = servers = Servers(rig.target("server", Host), rig.bench.seed, rig)
         self._siege = Siege(client, servers.host, TLS_VERSION, GROUP)
-        self._enough: dict[tuple[str, int, float], float] = {}
+        self._requests_per_client: dict[tuple[str, int, float], int] = {}
         self.tools = servers.versions() | {
             "siege": self._siege.version(),
             "server openssl": run(servers.host, "openssl", "version").strip(),
             "client openssl": run(client, "openssl", "version").strip(),
             "dumpcap": run(servers.host, "dumpcap", "--version").split(" (Git")[0].split("\n")[0],
         }
+        self.check_group()
+        self._warm_up()
 
     def run(self, cell: Cell, repeat: int) -> Outcome:
         if cell.params["test"] == "frames":
             return self._frames(cell)
         if cell.params["clients"] == 0:
-            return self._idle(cell.params["least_s"])
+            return self._idle(cell.params["aim_s"])
         if "requests_per_client" in cell.params:
             return self._load(cell, cell.params["requests_per_client"])
-        return self._load_for(cell, cell.params["least_s"])
+        return self._load_for(cell, cell.params["aim_s"])
 
     def check_group(self) -> None:
-        """Apache cannot log a handshake's group, so a capture shows it for each TLS port."""
+        """Check each TLS port's group in a capture, since Apache cannot log it."""
         ports = [(server, security) for server in PORTS for security in SUITES]
         with captured(self._servers.host, *(PORTS[s][security] for s, security in ports)) as files:
             self._siege.fetch([self._servers.url(*port, False, SIZES[0]) for port in ports])
@@ -68,6 +70,12 @@ class GatewaySession:
             groups = [connection.group for connection in read_capture(Path(file.name)).connections]
         if groups != [_WIRESHARK_GROUP] * len(ports):
             raise TrialError(f"asked for the group {_WIRESHARK_GROUP}, but captured {groups}")
+
+    def _warm_up(self) -> None:
+        """Each of Apache's processes prepares its key during its first handshakes."""
+        for security in SUITES:
+            url = self._servers.url("apache", security, False, SIZES[0])
+            self._servers.take_log(self._siege.load(url, *_WARM_UP, timeout_s=120).requests)
 
     def _url(self, cell: Cell, size: int | None = None) -> str:
         p = cell.params
@@ -89,19 +97,20 @@ class GatewaySession:
         run(self._servers.host, "true")  # A board that went away meanwhile was not idle.
         return Outcome(span, attachments=samples)
 
-    def _load_for(self, cell: Cell, least_s: float) -> Outcome:
-        """Siege's time limit hangs, so the number of requests comes from the pace seen so far."""
-        clients = cell.params["clients"]
-        key = self._url(cell), clients, least_s
-        while True:
-            outcome = self._load(cell, math.ceil(self._enough.get(key, _TRIAL_REQUESTS) / clients))
-            duration_s = outcome.values["end_epoch_s"] - outcome.values["start_epoch_s"]
-            margin = _MARGIN if duration_s > least_s / 2 else _MARGIN_FROM_SHORT_LOAD
-            self._enough[key] = (
-                outcome.values["requests"] * margin * least_s / max(duration_s, 1e-3)
-            )
-            if duration_s >= least_s:
-                return outcome
+    def _load_for(self, cell: Cell, aim_s: float) -> Outcome:
+        """A load of about that long, which counts however fast it is. Siege's time limit hangs."""
+        clients, pilots = cell.params["clients"], 0
+        key = self._url(cell), clients, aim_s
+        count = math.ceil(_FIRST_PILOT_REQUESTS / clients)
+        while key not in self._requests_per_client:
+            pilot, pilots = self._load(cell, count).values, pilots + 1
+            took_s = pilot["end_epoch_s"] - pilot["start_epoch_s"]
+            if took_s >= _PILOT_SHARE * aim_s:
+                self._requests_per_client[key] = math.ceil(count * aim_s / took_s)
+            count = math.ceil(count * 2 * _PILOT_SHARE * aim_s / max(took_s, 1e-3))
+        outcome = self._load(cell, self._requests_per_client[key])
+        outcome.values["pilot_loads"] = pilots
+        return outcome
 
     def _load(self, cell: Cell, requests_per_client: int) -> Outcome:
         clients = cell.params["clients"]
@@ -119,21 +128,9 @@ class GatewaySession:
             "requests": load.requests,
             "body_bytes": int(response.body_bytes),
             "compressed": response.encoding == "gzip",
+            **load.traffic,
         }
         return Outcome(values, attachments=samples | {"siege.txt": load.output.encode()})
-
-
-@contextmanager
-def session(rig: Rig) -> Iterator[GatewaySession]:
-    servers = Servers(rig.target("server", Host), rig.bench.seed)
-    client = rig.target("client", Host)
-    try:
-        servers.start()
-        gateway = GatewaySession(rig, servers, client)
-        gateway.check_group()
-        yield gateway
-    finally:
-        servers.stop()
 
 
 def _check(cell: Cell, responses: Counter[Response], requests: int) -> None:

@@ -8,14 +8,15 @@ from typing import NamedTuple
 from cryptography.hazmat.primitives.asymmetric.ec import SECP256R1
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from cipherwatt.studies import certificates
-from cipherwatt.studies.payloads import SIZES, json_payload
-from cipherwatt.studies.web import listening, take_lines
-from cipherwatt.targets.host import Host, run
+from cipherwatt.lab.net import certificates
+from cipherwatt.lab.net.openssl import SUITES
+from cipherwatt.lab.net.payloads import json_payload
+from cipherwatt.lab.net.web import listening, nginx, nginx_version, take_lines
+from cipherwatt.lab.targets.host import Host, run
+from cipherwatt.studies.gateway.design import SIZES
 
 TLS_VERSION = "TLSv1.2"
 GROUP = "prime256v1"
-SUITES = {"rsa": "ECDHE-RSA-AES128-GCM-SHA256", "ecdsa": "ECDHE-ECDSA-AES128-GCM-SHA256"}
 PORTS = {
     "nginx": {"http": 8080, "rsa": 8443, "ecdsa": 8444},
     "apache": {"http": 9080, "rsa": 9443, "ecdsa": 9444},
@@ -39,32 +40,21 @@ class Response(NamedTuple):
 
 
 class Servers:
-    """Both stay up throughout, so that cells can be interleaved. An idle one costs nothing."""
+    """nginx and Apache, both up throughout so that cells can interleave. Idle, each is free."""
 
-    def __init__(self, host: Host, seed: int) -> None:
+    def __init__(self, host: Host, seed: int, stack: ExitStack) -> None:
         self.host = host
         self._apache = PurePosixPath(
             run(host, "sh", "-c", "command -v apache2 || command -v httpd").strip()
         )
-        self._running = ExitStack()
         host.put(_site(seed) | self._configuration())
-
-    def start(self) -> None:
-        here = str(self.host.workdir)
-        commands = {
-            "nginx": ["nginx", "-p", here, "-c", "nginx.conf", "-e", "stderr"],
-            "apache": [str(self._apache), "-d", here, "-f", "apache.conf", "-DFOREGROUND"],
-        }
-        for name, command in commands.items():
-            self._running.enter_context(listening(self.host, name, command, PORTS[name]["http"]))
-
-    def stop(self) -> None:
-        self._running.close()
+        apache = str(self._apache), "-d", str(host.workdir), "-f", "apache.conf", "-DFOREGROUND"
+        stack.enter_context(nginx(self.host, PORTS["nginx"]["http"]))
+        stack.enter_context(listening(self.host, "apache", apache, PORTS["apache"]["http"]))
 
     def versions(self) -> dict[str, str]:
-        nginx = run(self.host, "nginx", "-v").partition(": ")[2].strip()
         apache = run(self.host, str(self._apache), "-v").splitlines()[0].partition(": ")[2]
-        return {"nginx": nginx, "apache": apache}
+        return {"nginx": nginx_version(self.host), "apache": apache}
 
     def url(self, server: str, security: str, gzip: bool, size: int) -> str:
         scheme = "http" if security == "http" else "https"

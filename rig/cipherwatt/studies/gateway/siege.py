@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from cipherwatt.errors import TrialError
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.net.openssl import openssl_conf
+from cipherwatt.lab.targets.host import Host, finish, read_until, run
 from cipherwatt.readers.siege import parse_siege
-from cipherwatt.studies.openssl import openssl_conf
-from cipherwatt.targets.host import Host, finish, read_until, run
 
 _SETTINGS = b"""\
 accept-encoding = gzip
@@ -35,11 +35,18 @@ echo "quiet until ${quiet:-$now}"
 """
 
 # On the client: pass Siege's output on, and print the time at which its summary begins.
+# The counters of its interface, $0, stand before and after.
 _STAMP_SUMMARY = r"""
-set -o pipefail
+set -eo pipefail
+traffic() { local name counts; while IFS=': ' read -r name counts; do
+  if [[ $name == "$0" ]]; then echo "interface $counts"; fi; done </proc/net/dev; }
+traffic
 siege "$@" 2>&1 | while IFS= read -r line; do
   [[ $line == Transactions:* ]] && echo "summary at $EPOCHREALTIME"; printf '%s\n' "$line"; done
+traffic
 """
+_TRAFFIC = {"down_bytes": 0, "down_frames": 1, "up_bytes": 8, "up_frames": 9}
+"""Their columns in /proc/net/dev."""
 _PAUSE_BEFORE_SUMMARY_S = 0.01
 """Siege sleeps this long between its last transaction and its summary."""
 _CLOCK_STEP_S = 0.01
@@ -53,8 +60,11 @@ class Load:
     output: str
 
     @property
-    def duration_s(self) -> float:
-        return self.end_epoch_s - self.start_epoch_s
+    def traffic(self) -> dict[str, int]:
+        """What the client's interface received and sent. A 32-bit board's counters wrap."""
+        before, after = map(str.split, re.findall(r"^interface (.*)", self.output, re.MULTILINE))
+        grown = {name: int(after[place]) - int(before[place]) for name, place in _TRAFFIC.items()}
+        return {name: count + 2**32 * (count < 0) for name, count in grown.items()}
 
 
 class Siege:
@@ -85,7 +95,8 @@ class Siege:
         return Load(requests, start_s, min(end_s, start_s + elapsed_s + _CLOCK_STEP_S), output)
 
     def _siege(self, requests: int, timeout_s: float, *options: str) -> tuple[float, str]:
-        command = "bash", "-c", _STAMP_SUMMARY, "siege", "--rc=.siege/siege.conf", *options
+        script = "bash", "-c", _STAMP_SUMMARY, self._client.interface
+        command = *script, "--rc=.siege/siege.conf", *options
         output = finish(self._client.start(command, self._env), "siege", timeout_s)
         # Siege exits with 0 even if every connection was refused.
         summaries = parse_siege(output)

@@ -1,9 +1,10 @@
 """Claims M1 to M9, each as the ratios that it asserts.
 
-The paper does not name its ECDHE curve, so a claim about keys must hold with both choices.
+The paper does not name its ECDHE curve, so a claim about keys is judged with each choice.
 """
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import product
@@ -11,15 +12,22 @@ from typing import Any
 
 import pandas as pd
 
-from cipherwatt.analysis import allowance, claims
-from cipherwatt.analysis.claims import Band, Comparison, Judgement, about, below, same
-from cipherwatt.analysis.mist.keys import LEVELS, PAYLOADS, SWEPT, printed
-from cipherwatt.analysis.mist.transactions import TYPICAL
+from cipherwatt.analysis import claims
+from cipherwatt.analysis.claims import Band, Comparison, Judgement, Verdict, about, below, same
+from cipherwatt.analysis.model_error import Allowance
 from cipherwatt.analysis.stats import Estimate, estimate, select
 from cipherwatt.analysis.tables import contrast
-from cipherwatt.labels import Basis
+from cipherwatt.base.labels import Basis, Provenance
+from cipherwatt.base.text import listed
+from cipherwatt.runs.tables import Tables
+from cipherwatt.studies.mist import messages
+from cipherwatt.studies.mist.design import ECDHE
+from cipherwatt.studies.mist.keys import LEVELS, PAYLOADS, SWEPT, printed
+from cipherwatt.studies.mist.transactions import TYPICAL, per_request
+from cipherwatt.studies.model_error import UNKNOWN
 
 STATED_EXCESS = 0.011e-2
+_ASSUMED_GATEWAY = "the energy, which here sets a microcontroller against an assumed gateway"
 _RSA = {LEVELS[key]: key for key in LEVELS if key.startswith("rsa")}
 _SECP = [key for key in LEVELS if key.startswith("secp")]
 
@@ -32,30 +40,43 @@ KEY_CLAIMS: dict[str, tuple[Band, list[tuple[str, str]]]] = {
     "M8": (same(), [(f"secp{bits}r1", f"secp{bits}k1") for bits in (192, 224, 256)]),
 }
 """The band, and the pairs of keys whose energies must have a ratio in it."""
+_HALVES = {"energy": ("total_j", max, about(3)), "throughput": ("requests_per_s", min, about(0.2))}
+"""Of M7: the column, which key's ratio counts, and the band."""
 
 
 @dataclass(frozen=True)
 class Requests:
-    """`transactions.per_request`, and the cycle model's relative error: NaN if it is unknown."""
+    """`transactions.per_request`, and the cycle model's `Allowance`: NaN if it is unknown."""
 
     table: pd.DataFrame
     model_error: float
 
     @property
-    def error(self) -> float:
-        return self.model_error if (self.table["time_provenance"] == "emulated").any() else 0.0
+    def emulated(self) -> bool:
+        return bool((self.table["time_provenance"] == "emulated").any())
+
+    @property
+    def error(self) -> Allowance:
+        return Allowance.of(self.model_error if self.emulated else 0)
 
     def ratio(
         self, column: str, factor: str, over: Any, under: Any, **where: Any
     ) -> Estimate | None:
-        """Two payloads have the same handshake, so only what the larger adds can be in error."""
+        """A ratio with its allowance, which between payloads is only in what one adds."""
         fixed = {"pairing": "gateway-device"} | TYPICAL | where
         fixed.pop(factor, None)
         found = contrast(self.table, column, factor, over, under, **fixed)
-        return allowance.allowing(found, self.error, surplus=factor == "payload_bytes")
+        return found and self.error.on_ratio(found, surplus=factor == "payload_bytes")
 
 
 Test = Callable[[Requests], Iterator[Comparison]]
+
+
+def judge(tables: Tables, errors: Mapping[str, float]) -> list[Judgement]:
+    cells = tables.read("cells")
+    steps = messages.with_energy(cells, tables.read("rows"))
+    at_idle_w = partial(per_request, cells, steps, tables.read("connections"))
+    return judge_mist(at_idle_w, cells, messages.model_error(steps, errors), tables.basis)
 
 
 def judge_mist(
@@ -64,20 +85,43 @@ def judge_mist(
     model_error: float,
     basis: Basis,
 ) -> list[Judgement]:
-    """`at_idle_w` is `per_request` at the gateway's own idle power (None) or at another."""
-    requests_at = cache(lambda idle_w: Requests(at_idle_w(idle_w), model_error))
-    requests = requests_at(None)
+    """The verdicts. `at_idle_w` is `per_request` at the gateway's idle power (None) or another."""
+    table_at = cache(at_idle_w)
+    requests = Requests(table_at(None), model_error)
     labels = set(select(requests.table, pairing="gateway-device")["energy_provenance"])
-    joules = "measured" if labels == {"measured"} else "modelled"
-    note = allowance.remark(requests.error)
 
-    def on_energy(claim: str, test: Test) -> Judgement:
-        found = claims.judge(claim, list(test(requests)), joules, basis, note)
-        return claims.across_idle_power(found, lambda idle_w: list(test(requests_at(idle_w))))
+    def on_energy(claim: str, test: Test, error: float = model_error) -> Judgement:
+        return claims.judge_energy(
+            claim, lambda idle_w: test(Requests(table_at(idle_w), error)), labels, basis
+        )
 
-    tests: dict[str, Test] = {claim: partial(_between_keys, claim) for claim in KEY_CLAIMS}
-    tests |= {"M6": _payload_hardly_matters, "M7": _device_to_device}
-    return [*(on_energy(claim, tests[claim]) for claim in sorted(tests)), _window(cells, basis)]
+    def by_curve(claim: str, error: float) -> dict[str, Judgement]:
+        tests = {f"ECDHE {ecdhe}": partial(_between_keys, claim, ecdhe) for ecdhe in ECDHE}
+        return {curve: on_energy(claim, test, error) for curve, test in tests.items()}
+
+    def between_keys(claim: str) -> Judgement:
+        each = by_curve(claim, model_error)
+        exact = by_curve(claim, 0) if requests.error > 0 else each
+        return claims.across_choices(each, "the ECDHE curve", _part_of_the_allowance(each, exact))
+
+    def with_assumptions(judgement: Judgement) -> Judgement:
+        return claims.assuming_equal_power(judgement) if requests.emulated else judgement
+
+    found = [*map(between_keys, KEY_CLAIMS), on_energy("M6", _payload_hardly_matters)]
+    found = [with_assumptions(judgement) for judgement in found]
+    if basis == Basis.STAND_IN and Provenance.MODELLED in labels:
+        label = Provenance.EMULATED if requests.emulated else Provenance.MEASURED
+        rest = claims.judge("M7", _device_to_device(requests, ["throughput"]), label.value, basis)
+        found.append(claims.partly_needs_hardware(rest, _ASSUMED_GATEWAY))
+    else:
+        found.append(with_assumptions(on_energy("M7", _device_to_device)))
+    if math.isnan(requests.error):
+        found = [claims.settled_by(judgement, UNKNOWN) for judgement in found]
+    platform = messages.emulated_on(cells)
+    return [
+        *(claims.on(platform, j) for j in sorted(found, key=lambda j: j.id)),
+        _window(cells, basis),
+    ]
 
 
 def key_ratios(requests: Requests) -> pd.DataFrame:
@@ -87,7 +131,7 @@ def key_ratios(requests: Requests) -> pd.DataFrame:
         | {"ecdhe": ecdhe, "nist_optim": nist_optim, **vars(found)}
         for claim, (_, pairs) in KEY_CLAIMS.items()
         for (over, under), column in product(pairs, ("total_j", "server_j"))
-        for nist_optim, ecdhe in product((True, False), ("p256", "matched"))
+        for nist_optim, ecdhe in product((True, False), ECDHE)
         if (found := requests.ratio(column, "key", over, under, ecdhe=ecdhe, nist_optim=nist_optim))
     ]
     if not rows:
@@ -98,11 +142,27 @@ def key_ratios(requests: Requests) -> pd.DataFrame:
     )
 
 
-def _between_keys(claim: str, requests: Requests) -> Iterator[Comparison]:
+def _between_keys(claim: str, ecdhe: str, requests: Requests) -> Iterator[Comparison]:
     band, pairs = KEY_CLAIMS[claim]
-    for (over, under), ecdhe in product(pairs, ("p256", "matched")):
+    for over, under in pairs:
         ours = requests.ratio("total_j", "key", over, under, ecdhe=ecdhe)
         yield Comparison(f"{over}/{under}, ECDHE {ecdhe}", ours, band)
+
+
+def _part_of_the_allowance(each: Mapping[str, Judgement], exact: Mapping[str, Judgement]) -> str:
+    """What the allowance does to each curve's verdict. `exact` has the verdicts without it."""
+    moved = [curve for curve in each if each[curve].verdict != exact[curve].verdict]
+    if not moved:
+        return ""
+    changes = [f"“{exact[c].verdict}” with {c}, at {exact[c].deciding.shown}" for c in moved]
+    said = f"Without the allowance, the verdict would be {listed(changes)}."
+    if len({own.verdict for own in each.values()}) == 1:
+        said = f"Both curves give this verdict. {said}"
+    if len({own.verdict for own in exact.values()}) > 1:
+        return f"{said} So exact cycles would leave it to the curve."
+    if Verdict.INCONCLUSIVE in {each[curve].verdict for curve in moved}:
+        return f"{said} Cycles counted on a real chip could settle it for both curves."
+    return said
 
 
 def _payload_hardly_matters(requests: Requests) -> Iterator[Comparison]:
@@ -112,15 +172,16 @@ def _payload_hardly_matters(requests: Requests) -> Iterator[Comparison]:
         yield Comparison(f"{size} B/{smallest} B, {key}", ours, same())
 
 
-def _device_to_device(requests: Requests) -> Iterator[Comparison]:
+def _device_to_device(requests: Requests, halves: Iterable[str] = _HALVES) -> Iterator[Comparison]:
     """ "Up to" and "as little as" speak of the most extreme key."""
-    for column, extreme, band in (("total_j", max, about(3)), ("requests_per_s", min, about(0.2))):
+    for half in halves:
+        column, extreme, band = _HALVES[half]
         found = {
             key: requests.ratio(column, "pairing", "device-device", "gateway-device", key=key)
             for key in LEVELS
         }
         known = {key: ours for key, ours in found.items() if ours}
-        what = f"device-device/gateway-device {'energy' if column == 'total_j' else 'throughput'}"
+        what = f"device-device/gateway-device {half}"
         if len(known) < len(found):
             yield Comparison(what, None, band)
         else:

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from cipherwatt.analysis.mist.keys import COMPARED, LEVELS, PAYLOADS, SWEPT, TYPICAL_BYTES
-from cipherwatt.bench import Bench
-from cipherwatt.errors import InputError
-from cipherwatt.names import unknown
-from cipherwatt.studies.base import Cell, Grid
+from cipherwatt.base.errors import InputError
+from cipherwatt.base.names import unknown
+from cipherwatt.runs.plan import Cell, Equipment, Grid
+from cipherwatt.studies.mist.keys import COMPARED, LEVELS, PAYLOADS, SWEPT, TYPICAL_BYTES
 
 PAIRINGS = {
     "gateway-device": ("gateway", "device"),
@@ -21,8 +20,9 @@ PAIRINGS = {
     "gateway-gateway": ("gateway", "second_gateway"),
     "device-gateway": ("device", "gateway"),
 }
+SIDES = ("client", "server")
 DEVICES, GATEWAYS = ("device", "second_device"), ("gateway", "second_gateway")
-_ECDHE = ("p256", "matched")
+ECDHE = ("p256", "matched")
 _REPEATS = {"smoke": 2, "standard": 3, "paper": 3}
 _BOARD_REQUESTS = {"smoke": 2, "standard": 5, "paper": 100}
 _GATEWAY_REQUESTS = {"smoke": 5, "standard": 25, "paper": 100}
@@ -43,9 +43,11 @@ class MistCell(Cell):
     """In one trial, after any first call."""
 
 
-def plan(grid: Grid, bench: Bench) -> list[Cell]:
-    roles = bench.studies["mist"].targets
-    emulated = _is_emulated(bench)
+def plan(grid: Grid, equipment: Equipment) -> list[Cell]:
+    roles, emulated = equipment.roles, _is_emulated(equipment)
+    for role in roles.keys() - {*DEVICES, *GATEWAYS}:
+        raise InputError(f"{equipment.place}: {unknown('role', role, [*DEVICES, *GATEWAYS])}")
+    equipment.require("device", "gateway", *(["second_gateway"] if emulated else []))
     wanted = dict.fromkeys({"smoke": _smoke, "standard": _standard, "paper": _paper}[grid]())
     return [_cell(f, grid, emulated) for f in wanted if set(PAIRINGS[f.pairing]) <= set(roles)]
 
@@ -63,7 +65,7 @@ def _cell(factors: Factors, grid: Grid, emulated: bool) -> Cell:
 
 
 def _paper() -> Iterator[Factors]:
-    for key, ecdhe, size in product(LEVELS, _ECDHE, PAYLOADS):
+    for key, ecdhe, size in product(LEVELS, ECDHE, PAYLOADS):
         yield Factors("gateway-gateway", key, ecdhe, True, size)
         for pairing, nist_optim in product(("gateway-device", "device-device"), (True, False)):
             yield Factors(pairing, key, ecdhe, nist_optim, size)
@@ -72,7 +74,7 @@ def _paper() -> Iterator[Factors]:
 
 def _standard() -> Iterator[Factors]:
     for pairing in ("gateway-device", "gateway-gateway"):
-        yield from (Factors(pairing, key, ecdhe) for key, ecdhe in product(LEVELS, _ECDHE))
+        yield from (Factors(pairing, key, ecdhe) for key, ecdhe in product(LEVELS, ECDHE))
         yield from (Factors(pairing, k, payload_bytes=size) for k, size in product(SWEPT, PAYLOADS))
     for key in LEVELS:
         yield Factors("device-device", key)
@@ -93,16 +95,9 @@ def _frames() -> Iterator[Factors]:
         yield Factors(pairing, key, test="frames")
 
 
-def _is_emulated(bench: Bench) -> bool:
-    """It also checks the roles."""
-    roles = bench.studies["mist"].targets
-    place = f"bench {bench.name}: studies.mist.targets"
-    for role in roles.keys() - {*DEVICES, *GATEWAYS}:
-        raise InputError(f"{place}: {unknown('role', role, [*DEVICES, *GATEWAYS])}")
-    kinds = {bench.targets[roles[role]]["kind"] == "emulator" for role in DEVICES if role in roles}
-    if len(kinds) > 1:
-        raise InputError(f"{place}: an emulator and a board share no timeline. Use two of a kind")
-    for role in ("device", "gateway", *(["second_gateway"] if True in kinds else [])):
-        if role not in roles:
-            raise InputError(f"{place} needs a target in the role {role!r}")
-    return True in kinds
+def _is_emulated(equipment: Equipment) -> bool:
+    timed = {kind.timed for role, kind in equipment.roles.items() if role in DEVICES}
+    if len(timed) > 1:
+        cause = "an emulator and a board share no timeline. Use two of a kind"
+        raise InputError(f"{equipment.place}: {cause}")
+    return False in timed

@@ -1,11 +1,91 @@
 """Sentences built from the data, for the notebook and the paper. Each is None without its data."""
 
+import math
+
 import pandas as pd
 
-from cipherwatt.analysis.mist.claims import STATED_EXCESS, Requests
-from cipherwatt.analysis.mist.keys import PAYLOADS, SWEPT, printed
-from cipherwatt.analysis.mist.transactions import TYPICAL
+from cipherwatt.analysis.cost.power_error import power_error
 from cipherwatt.analysis.stats import select
+from cipherwatt.base import display
+from cipherwatt.base.text import percent, quantity, sentence, span
+from cipherwatt.runs.tables import Tables
+from cipherwatt.studies.mist.analysis import Results
+from cipherwatt.studies.mist.claims import STATED_EXCESS, Requests
+from cipherwatt.studies.mist.keys import PAYLOADS, SWEPT, printed
+from cipherwatt.studies.mist.messages import server_platforms
+from cipherwatt.studies.mist.transactions import TYPICAL
+from cipherwatt.studies.model_error import UNKNOWN
+
+_PAPER_REQUESTS = 100
+
+
+def sentences(results: Results) -> dict[str, str | None]:
+    """By the names under which the paper inserts them. None where the bench lacks the data."""
+    requests = results.with_error
+    return {
+        "device": stand_in(results.cells),
+        "grid": grid(results.cells),
+        "allowance": allowance(requests),
+        "power": power_error().sentence if requests.emulated else None,
+        "payload": payload(requests),
+        "keys": keys(requests),
+        "device-share": device_share(requests),
+        "ecdhe": ecdhe(requests),
+        "first-call": first_call(results.steps),
+        "nist": nist_optimisation(requests),
+        "pairings": pairings(requests),
+        "messages": most_expensive_messages(results.messages),
+    }
+
+
+def captions(results: Results) -> dict[str, str]:
+    """What a caption must add about its whiskers, its brackets and its joules."""
+    if not results.with_error.emulated:
+        return {"whiskers": "Whiskers are 95% intervals.", "ratios": "", "times": "", "joules": ""}
+    without = "without the allowance for the cycle model's error"
+    return {
+        "whiskers": f"Whiskers are 95% intervals of the repeats alone, {without}.",
+        "ratios": allowance(results.with_error) or "",
+        "times": f"Emulated times are at the stand-in's clock, and {without}.",
+        "joules": power_error().brief,
+    }
+
+
+def stand_in(cells: pd.DataFrame) -> str | None:
+    return sentence(
+        "The emulated device is priced as {}, where the paper's ESP32 runs at 240 MHz.",
+        [
+            f"the platform {name}, a {display.NAMES[p.core]} at {quantity(p.clock_hz, 'Hz')}"
+            f" and {quantity(p.power_w, 'W')}"
+            for name, p in server_platforms(cells).items()
+        ],
+    )
+
+
+def grid(cells: pd.DataFrame) -> str | None:
+    loads = select(cells, test="load", pairing=["gateway-device", "device-device"])
+    if loads.empty:
+        return None
+    requests, theirs = span(loads["requests"]), f"against the paper's {_PAPER_REQUESTS}"
+    if (loads["provenance"] == "emulated").all():
+        return (
+            f"An emulated cell is one trial of {requests} requests, {theirs}, and those requests"
+            " stand as its repeats: only their nonces vary."
+        )
+    return (
+        f"A device's cell is {loads['repeat'].nunique()} trials of {requests} requests, {theirs}."
+    )
+
+
+def allowance(requests: Requests) -> str | None:
+    if not requests.emulated:
+        return None
+    if math.isnan(requests.error):
+        return UNKNOWN
+    return (
+        "A ratio's brackets are no 95% interval: they widen that of the repeats by an allowance of"
+        f" {percent(requests.error.ratio)} for the cycle model's error."
+    )
 
 
 def keys(requests: Requests) -> str | None:
@@ -85,18 +165,18 @@ def pairings(requests: Requests) -> str | None:
     )
 
 
-def dearest_messages(lined_up: pd.DataFrame) -> str | None:
+def most_expensive_messages(lined_up: pd.DataFrame) -> str | None:
     counted = select(lined_up, provenance="emulated")
     if counted.empty:
         return None
     return " ".join(
-        f"With {printed(str(key))}, the dearest message is {_dearest(steps, 'client')} and "
-        f"{_dearest(steps, 'server')}."
+        f"With {printed(str(key))}, the most expensive message is "
+        f"{_most_expensive(steps, 'client')} and {_most_expensive(steps, 'server')}."
         for key, steps in counted.groupby("key", observed=True)
     )
 
 
-def _dearest(steps: pd.DataFrame, side: str) -> str:
+def _most_expensive(steps: pd.DataFrame, side: str) -> str:
     own = select(steps, side=side)
     top = own.nlargest(1, "cycles").iloc[0]
     share = top["cycles"] / own["cycles"].sum()
@@ -115,13 +195,22 @@ def first_call(steps: pd.DataFrame) -> str | None:
     )
 
 
-def errata(table3: pd.DataFrame) -> dict[str, str]:
-    excess = table3["window_excess_percent"]
+def errata(tables: Tables) -> dict[str, str]:
     return {
         "Section 5": (
             "The conclusion names two AES-128-CBC suites, but section 3.3 chose the GCM ones and "
             "gave its reason. We follow section 3.3."
         ),
+        "Table 4": (
+            "Its caption says device to device, but section 4.4.2 measured each device against a "
+            "Python peer. Two of its four delays are that peer's."
+        ),
+    }
+
+
+def remarks(tables: Tables) -> dict[str, str]:
+    excess = tables.published("table3")["window_excess_percent"]
+    return {
         "Section 4.1": (
             "The server's big-number accelerator was on for RSA-1024 and RSA-2048, and off for "
             "RSA-3072, RSA-4096 and every curve. Comparisons across key sizes, and of RSA with "
@@ -131,9 +220,5 @@ def errata(table3: pd.DataFrame) -> dict[str, str]:
             f"Its {len(excess)} values add up to {excess.sum():.3f}%, a mean of "
             f"{excess.mean():.4f}%, where the text gives {STATED_EXCESS:.3%}. Rounding in the "
             "table could explain that, and no conclusion changes."
-        ),
-        "Table 4": (
-            "Its caption says device to device, but section 4.4.2 measured each device against a "
-            "Python peer. Two of its four delays are that peer's."
         ),
     }

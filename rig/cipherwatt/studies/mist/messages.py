@@ -3,49 +3,60 @@
 import math
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 
-from cipherwatt import catalog
+from cipherwatt.analysis.cost import model
+from cipherwatt.analysis.model_error import Allowance
 from cipherwatt.analysis.stats import select
+from cipherwatt.analysis.tables import with_cells
+from cipherwatt.base import catalog
+from cipherwatt.base.catalog import Platform
 
-SIDES = ("client", "server")
 _CAPTURED_AS = {"SYN": "Connect", "request": "Request", "last data": "Response"}
 _SENT_BY_BOTH = ("ChangeCipherSpec", "Finished")
 
 
-def priced(cells: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+def with_energy(cells: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     """The emulated steps, with modelled joules: the core's, and the radio's for the TLS records.
 
     TCP's headers and acknowledgements are the host kernel's, so they are left out.
     """
-    trials = select(cells, provenance="emulated")
-    if trials.empty:
-        return pd.DataFrame()
-    steps = rows.merge(trials[["trial", *trials.columns.difference(rows.columns)]])
+    if (steps := with_cells(select(cells, provenance="emulated"), rows)).empty:
+        return steps
     platform = pd.Series("", steps.index)
     for side in steps["side"].unique():
         platform = platform.mask(steps["side"] == side, steps[f"{side}_platform"].astype(str))
-    cycle_j = {
-        name: (p := catalog.platform(name)).power_w / p.clock_hz for name in platform.unique()
-    }
+    cycle_j = {name: model.computation_j(catalog.platform(name), 1) for name in platform.unique()}
     radio = catalog.radio(str(steps["radio"].iloc[0]))
-    watt_bytes = steps["sent_bytes"] * radio.tx_power_w + steps["received_bytes"] * radio.rx_power_w
+    radio_j = steps["sent_bytes"] * model.send_j(radio, 1)
+    radio_j += steps["received_bytes"] * model.receive_j(radio, 1)
     core_j = steps["cycles"] * platform.map(cycle_j)
     return steps.assign(
         platform=platform,
         profile=platform + " with " + steps["radio"].astype(str),
         first_call=steps["transaction"] < steps["first_calls"],
         bytes=steps["sent_bytes"] + steps["received_bytes"],
-        energy_j=core_j + 8 * watt_bytes / radio.throughput_bit_s,
+        energy_j=core_j + radio_j,
         radio_idle_w=radio.idle_power_w,
     )
 
 
-def model_error(steps: pd.DataFrame, errors: Mapping[str, float]) -> float:
-    """The largest among the emulated cores of `priced` steps. NaN if one was not checked."""
+def model_error(steps: pd.DataFrame, errors: Mapping[str, float]) -> Allowance:
+    """The largest among the emulated cores of the steps. NaN if one was not checked."""
     cores = {catalog.platform(name).core for name in set(steps.get("platform", ()))}
-    return float(np.max([errors.get(core, math.nan) for core in cores], initial=0))
+    found = [Allowance.of(errors.get(core, math.nan)) for core in cores]
+    return max(found, key=lambda error: (math.isnan(error), error.ratio), default=Allowance.of(0))
+
+
+def server_platforms(cells: pd.DataFrame) -> dict[str, Platform]:
+    """The profiles that price the emulated servers' cycles, by name."""
+    names = select(cells, provenance="emulated").get("server_platform", pd.Series()).dropna()
+    return {name: catalog.platform(name) for name in sorted(set(names))}
+
+
+def emulated_on(cells: pd.DataFrame) -> str:
+    """Such as "emulated cortex-m4". Empty for real boards."""
+    return ", ".join(f"emulated {platform.core}" for platform in server_platforms(cells).values())
 
 
 def beside_capture(steps: pd.DataFrame, captured: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

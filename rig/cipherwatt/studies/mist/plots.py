@@ -10,9 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from cipherwatt.analysis.mist.keys import LEVELS, printed
-from cipherwatt.plots import style
-from cipherwatt.plots.shapes import Bars, Lines
+from cipherwatt.report.layout import Wide
+from cipherwatt.report.plots import style
+from cipherwatt.report.plots.shapes import Bars, Lines
+from cipherwatt.studies.mist.keys import LEVELS, printed
 
 _KEYS = {key: printed(key) for key in LEVELS}
 NAMES: dict[Any, str] = _KEYS | {
@@ -136,8 +137,34 @@ def _draw_timeline(axes: Axes, steps: pd.DataFrame) -> None:
 
 
 def _draw_bars(axes: Axes, steps: pd.DataFrame, left: Any, width: Any, outline: float = 0) -> None:
-    """An outline keeps a bar that is thinner than a line visible."""
+    """Draw a bar for each message. An outline keeps one that is thinner than a line visible."""
     colours, shifts = zip(*(_SIDES[side] for side in steps["side"]), strict=True)
     rows = steps["row"] + np.array(shifts)
     axes.barh(rows, width, 0.38, left, color=colours, edgecolor=colours, linewidth=outline)
     axes.grid(False, axis="y")
+
+
+LOOKS = {
+    "table3": Wide(
+        rows={"key": "Key"}, columns=["server", "provenance"], names=TABLE_NAMES, digits=2
+    ),
+    "fig6": energy_by_payload,
+    "fig7": gateway_and_device,
+    **dict.fromkeys(("fig8", "fig10"), throughput),
+    "nist-optimisation": nist_optimisation,
+    "ratios": Wide(
+        rows={"claim": "Claim", "ratio": "Ratio", "nist_optim": "NIST"},
+        columns=["quantity", "ecdhe"],
+        names=RATIO_NAMES,
+        digits=2,
+    ),
+    "fig9": client_and_server,
+    "fig12": request_times,
+    "table4": Wide(
+        rows={"step": "Delay", "key": "Key", "provenance": "Source"},
+        columns=["device_role"],
+        names=TABLE_NAMES,
+        scale=1e3,
+    ),
+    "messages": messages,
+}

@@ -2,30 +2,29 @@
 
 import time
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from cipherwatt.analysis.mist.keys import matched_group
-from cipherwatt.rig import Rig
+from cipherwatt.lab.net.capture import captured
+from cipherwatt.lab.net.identities import identity
+from cipherwatt.lab.net.payloads import json_payload
+from cipherwatt.lab.net.tls import Gateway, Party, Tls, TlsNode, exchange
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.board import tools
+from cipherwatt.lab.targets.host import Host
 from cipherwatt.runs.format import Outcome
-from cipherwatt.studies.base import Cell
-from cipherwatt.studies.capture import captured
-from cipherwatt.studies.identities import identity
+from cipherwatt.runs.plan import Cell
+from cipherwatt.studies.mist.design import DEVICES, GATEWAYS, PAIRINGS, SIDES, Factors, MistCell
 from cipherwatt.studies.mist.devices import Boards, Emulators
-from cipherwatt.studies.mist.grid import DEVICES, GATEWAYS, PAIRINGS, Factors, MistCell
-from cipherwatt.studies.payloads import json_payload
-from cipherwatt.studies.tls import Gateway, Node, Party, Tls, exchange
-from cipherwatt.targets.board import tools
-from cipherwatt.targets.emulator import Emulator
-from cipherwatt.targets.host import Host
+from cipherwatt.studies.mist.keys import matched_group
 
 _FIRST_PORT = 8443
-_SIDES = ("client", "server")
 
 
-class MistSession:
-    def __init__(self, rig: Rig, gateways: dict[str, Gateway], devices: Boards | Emulators) -> None:
+class Recorder:
+    def __init__(self, rig: Rig) -> None:
+        hosts = {role: rig.target(role, Host) for role in GATEWAYS if role in rig.roles}
+        gateways = {role: rig.enter_context(Gateway(host)) for role, host in hosts.items()}
+        devices = Boards(rig) if rig.equipment.roles["device"].timed else Emulators(rig)
         self._rig, self._gateways, self._devices = rig, gateways, devices
         images = {r: devices.node(r, True).device.image for r in DEVICES if r in rig.roles}
         self.tools = tools(rig.bench.name, images) | {
@@ -60,9 +59,9 @@ class MistSession:
             outcome = self._load(client, server, cell.requests)
         client.check_response(document)
         outcome.values |= {"requests": cell.requests, "ecdhe_group": group}
-        for side, role, party in zip(_SIDES, roles, (client, server), strict=True):
+        for side, role, party in zip(SIDES, roles, (client, server), strict=True):
             outcome.values[f"{side}_role"] = role
-            if isinstance(party, Node):
+            if isinstance(party, TlsNode):
                 outcome.values[f"{side}_image"] = party.device.image.sha256[:16]
         return outcome
 
@@ -80,19 +79,9 @@ class MistSession:
             reports = exchange(client, server, requests)
             values: dict[str, Any] = {"start_epoch_s": start_epoch_s, "end_epoch_s": time.time()}
         rows: list[dict[str, Any]] = []
-        for side, party, report in zip(_SIDES, (client, server), reports, strict=True):
+        for side, party, report in zip(SIDES, (client, server), reports, strict=True):
             values |= {f"{side}_{name}": amount for name, amount in report.items()}
-            if isinstance(party, Node):
+            if isinstance(party, TlsNode):
                 values[f"{side}_clock_hz"] = party.device.clock_hz
                 rows += [{"transaction": requests, "side": side} | s.row() for s in party.steps()]
         return Outcome(values | {"provenance": "measured"}, rows, samples)
-
-
-@contextmanager
-def session(rig: Rig) -> Iterator[MistSession]:
-    with ExitStack() as stack:
-        hosts = {role: rig.target(role, Host) for role in GATEWAYS if role in rig.roles}
-        gateways = {role: stack.enter_context(Gateway(host)) for role, host in hosts.items()}
-        devices = Emulators(rig) if isinstance(rig.target("device"), Emulator) else Boards(rig)
-        stack.enter_context(devices)
-        yield MistSession(rig, gateways, devices)

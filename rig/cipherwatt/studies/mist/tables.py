@@ -2,9 +2,10 @@
 
 import pandas as pd
 
-from cipherwatt.analysis.mist.keys import COMPARED, LEVELS
-from cipherwatt.analysis.mist.transactions import summary
 from cipherwatt.analysis.stats import select, summarise
+from cipherwatt.analysis.tables import stack
+from cipherwatt.studies.mist.keys import COMPARED, LEVELS
+from cipherwatt.studies.mist.transactions import summary
 
 _SYN, _KEY_EXCHANGE = "SYN to SYN-ACK", "Server Hello Done to Client Key Exchange"
 _DELAYS = {
@@ -23,12 +24,12 @@ def window_excess(cells: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
         if (column := f"{role}_window_excess") in trials:
             ours = summarise(trials.assign(percent=100 * trials[column]), ["key"], "percent")
             parts.append(ours.assign(server=server, provenance="measured"))
-    table = pd.concat([part for part in parts if len(part)], ignore_index=True).assign(unit="%")
+    table = stack(parts).assign(unit="%")
     return table.iloc[table["key"].map(list(LEVELS).index).argsort(kind="stable")]
 
 
 def delays(cells: pd.DataFrame, connections: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
-    """An emulated device has no TCP of its own, so its SYN-ACK has no row. Its gateway takes no
+    """Table 4. An emulated device has no TCP, so its SYN-ACK has no row. Its gateway takes no
     time on the timeline, so that one's delays come from the capture between two gateways."""
     theirs = published.rename(columns={"esp32_role": "device_role", "delay_s": "value"})
     parts = [theirs.assign(key="unnamed")]
@@ -43,7 +44,7 @@ def delays(cells: pd.DataFrame, connections: pd.DataFrame, published: pd.DataFra
             label = "emulated" if emulated and by_device else "measured"
             ours = summarise(captured, ["key"], column)
             parts.append(ours.assign(step=step, device_role=role, provenance=label))
-    table = pd.concat([part for part in parts if len(part)], ignore_index=True).assign(unit="s")
+    table = stack(parts).assign(unit="s")
     return table.sort_values("step", key=lambda step: step != _SYN, kind="stable")
 
 
@@ -51,4 +52,4 @@ def request_times(requests: pd.DataFrame, published: pd.DataFrame) -> pd.DataFra
     ours = summary(requests, "request_s", key=list(COMPARED))
     theirs = published.rename(columns={"request_s": "value"}).drop(columns="place")
     theirs = theirs.assign(pairing=theirs["pairing"] + ", published", unit="s")
-    return pd.concat([ours, theirs], ignore_index=True) if len(ours) else theirs
+    return stack([ours, theirs])

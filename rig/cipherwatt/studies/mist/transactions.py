@@ -1,13 +1,15 @@
 """The time and energy of one request, whether its devices were boards or emulated."""
 
+import math
 from typing import Any
 
 import pandas as pd
 
-from cipherwatt.analysis.mist.keys import LEVELS, TYPICAL_BYTES
-from cipherwatt.analysis.mist.messages import SIDES
+from cipherwatt.analysis.metered import per_operation
 from cipherwatt.analysis.stats import select, summarise
-from cipherwatt.analysis.tables import labelled
+from cipherwatt.analysis.tables import labelled, stack
+from cipherwatt.studies.mist.design import SIDES
+from cipherwatt.studies.mist.keys import LEVELS, TYPICAL_BYTES
 
 FACTORS = ["pairing", "key", "ecdhe", "nist_optim", "payload_bytes"]
 TYPICAL: dict[str, Any] = {"ecdhe": "p256", "nist_optim": True, "payload_bytes": TYPICAL_BYTES}
@@ -21,13 +23,13 @@ def per_request(
 ) -> pd.DataFrame:
     """One row a repeat: a metered window, or an emulated transaction that is no first call.
 
-    `steps` is `messages.priced`. `idle_w` gives a modelled gateway another idle power.
+    `steps` is `messages.with_energy`. `idle_w` gives a modelled gateway another idle power.
     """
     metered = _metered(select(cells, test="load", provenance="measured"), idle_w)
     emulated = _emulated(select(steps, test="load", first_call=False), connections, metered)
-    parts = [part[_COLUMNS] for part in (metered, emulated) if len(part)]
-    table = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=_COLUMNS)
-    table = table.astype(dict.fromkeys(["request_s", *_ENERGIES], float))
+    table = stack((metered, emulated), _COLUMNS).astype(
+        dict.fromkeys(["request_s", *_ENERGIES], float)
+    )
     return table.assign(
         total_j=table["client_j"] + table["server_j"], requests_per_s=1 / table["request_s"]
     )
@@ -54,35 +56,23 @@ _TIMES = {
 
 
 def _metered(trials: pd.DataFrame, idle_w: float | None) -> pd.DataFrame:
-    return pd.DataFrame([_one_window(trial, idle_w) for trial in trials.to_dict("records")])
-
-
-def _one_window(trial: dict[Any, Any], idle_w: float | None) -> dict[str, Any]:
-    count, unknown = trial["requests"], float("nan")
-    request_s = trial["duration_s"] / count
-    row = {name: trial[name] for name in ("run", *FACTORS)} | {"request_s": request_s}
-    labels = set()
+    if trials.empty:
+        return trials
+    table = trials[["run", *FACTORS]].assign(request_s=trials["duration_s"] / trials["requests"])
     for side in SIDES:
-        role = trial[f"{side}_role"]
-        energy_j = trial.get(f"{role}_energy_j", unknown) / count
-        own_idle_w = trial.get(f"{role}_idle_w", unknown)
-        used_idle_w = own_idle_w if idle_w is None else idle_w
-        above_idle_j = energy_j - own_idle_w * request_s
-        labels.add(label := trial.get(f"{role}_provenance"))
-        row |= {
-            f"{side}_j": above_idle_j + used_idle_w * request_s
-            if label == "modelled"
-            else energy_j,
-            f"{side}_above_idle_j": above_idle_j,
-            f"{side}_idle_w": used_idle_w,
-            f"{side}_profile": trial.get(f"{role}_profile") if label == "modelled" else None,
-            f"{side}_cpu_s": trial.get(f"{side}_cpu_s", unknown) / count,
-        }
-    joules = "modelled" if "modelled" in labels else "measured"
-    return row | {"time_provenance": "measured", "energy_provenance": joules} | _profile(row)
+        roles = trials.groupby(f"{side}_role")
+        own = pd.concat(per_operation(t, str(role), t["requests"], idle_w) for role, t in roles)
+        own["cpu_s"] = trials.get(f"{side}_cpu_s", math.nan) / trials["requests"]
+        table = table.join(own.rename(columns={"energy_j": "j"}).add_prefix(f"{side}_"))
+    modelled = table[[f"{side}_provenance" for side in SIDES]].eq("modelled").any(axis=1)
+    return table.assign(
+        time_provenance="measured",
+        energy_provenance=modelled.map({True: "modelled", False: "measured"}),
+        profile=pd.Series(map(_profile, table.to_dict("records")), table.index),
+    )
 
 
-def _profile(request: dict[Any, Any]) -> dict[str, str | None]:
+def _profile(request: dict[Any, Any]) -> str | None:
     """What each modelled side rests on, such as "default for the gateway"."""
     kinds = zip(SIDES, request["pairing"].split("-"), strict=True)
     named = [
@@ -90,7 +80,7 @@ def _profile(request: dict[Any, Any]) -> dict[str, str | None]:
         for side, kind in kinds
         if isinstance(name := request.get(f"{side}_profile"), str)
     ]
-    return {"profile": ", ".join(dict.fromkeys(named)) or None}
+    return ", ".join(dict.fromkeys(named)) or None
 
 
 def _emulated(
@@ -123,6 +113,6 @@ def _emulated(
         if has_gateway:
             row["client_j"] = above_idle_j + idle_w * row["request_s"]
             row["client_profile"] = gateway.get("client_profile")
-        row |= _profile(row)
+        row["profile"] = _profile(row)
     table = pd.DataFrame(list(transactions.values()))
     return table.assign(time_provenance="emulated", energy_provenance="modelled")

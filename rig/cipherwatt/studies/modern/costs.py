@@ -4,16 +4,18 @@ The device is the client. Bytes are those of TLS or DTLS, without the headers of
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from pydantic import TypeAdapter
 
 from cipherwatt.analysis.stats import select
-from cipherwatt.labels import Provenance
+from cipherwatt.analysis.tables import with_cells
+from cipherwatt.base.labels import Provenance
+from cipherwatt.base.text import listed
 
-PROTOCOLS = ("tls1.2", "dtls1.2", "tls1.3")
 _EXPLICIT_NONCE_BYTES = {"gcm": 8, "ccm": 8, "poly1305": 0}
 """In version 1.2: RFCs 5288, 6655 and 7905. A mode that is absent has no cipher suite."""
 
@@ -45,6 +47,16 @@ class Handshake:
     stack_bytes: int
     heap_bytes: int
     """With parsed credentials, and two record buffers of 2 KiB in place of the default 16 KiB."""
+    flash_wait_states: int | None = None
+    """Of emulated cycles, if the run says what one adds."""
+    wait_cycles: float = 0
+    """What each of them adds."""
+
+    def at_wait_states(self, count: int) -> Self:
+        if self.flash_wait_states is None:
+            return self
+        more = (count - self.flash_wait_states) * self.wait_cycles
+        return replace(self, flash_wait_states=count, cycles=self.cycles + more)
 
     @property
     def forward_secrecy(self) -> bool:
@@ -65,6 +77,21 @@ class Aead:
     flash_bytes: int
     """Linked alone, with the benchmark's own parsing of arguments, which is the same for all."""
     stack_bytes: int
+    flash_wait_states: int | None = None
+    """As for a handshake."""
+    fixed_wait_cycles: float = 0
+    wait_cycles_per_byte: float = 0
+
+    def at_wait_states(self, count: int) -> Self:
+        if self.flash_wait_states is None:
+            return self
+        more = count - self.flash_wait_states
+        return replace(
+            self,
+            flash_wait_states=count,
+            fixed_cycles=self.fixed_cycles + more * self.fixed_wait_cycles,
+            cycles_per_byte=self.cycles_per_byte + more * self.wait_cycles_per_byte,
+        )
 
     @property
     def record_bytes(self) -> Mapping[str, int]:
@@ -87,6 +114,8 @@ class PostQuantum:
     extra_sent_bytes: float
     """Measured, between OpenSSL and nginx."""
     extra_received_bytes: float
+    calls: str = ""
+    """Whose published cycles add up to `cycles`, in words."""
 
 
 def record_bytes(aead: str, tag_bytes: int) -> dict[str, int]:
@@ -100,19 +129,19 @@ def record_bytes(aead: str, tag_bytes: int) -> dict[str, int]:
 
 def handshakes(cells: pd.DataFrame, rows: pd.DataFrame) -> list[Handshake]:
     """Means over the repeats, and peaks of the peaks."""
-    found = _with_cells(cells, rows, "handshake")
+    found = _rows_of(cells, rows, "handshake")
     option = ["device", "protocol", "keying", "security_bits", "mutual", "resumed"]
     return [_handshake(repeats) for _, repeats in found.groupby(option)] if len(found) else []
 
 
 def aeads(cells: pd.DataFrame, rows: pd.DataFrame) -> list[Aead]:
     """A straight line through the cycles at each size."""
-    found = _with_cells(cells, rows, "aead")
+    found = _rows_of(cells, rows, "aead")
     return [_aead(sizes) for _, sizes in found.groupby(["device", "aead"])] if len(found) else []
 
 
 def post_quantum(cells: pd.DataFrame, pqm4: pd.DataFrame) -> list[PostQuantum]:
-    """`pqm4` is data/published/silicon/pqm4.csv. A scheme that was not captured is absent."""
+    """What each captured scheme adds, with its cycles from data/published/silicon/pqm4.csv."""
     frames = select(cells, test="frames", protocol="tls1.3", mode="full")
     if frames.empty:
         return []
@@ -124,10 +153,21 @@ def post_quantum(cells: pd.DataFrame, pqm4: pd.DataFrame) -> list[PostQuantum]:
         if not any(side.empty for side in both):
             with_it, without = (side[["sent_bytes", "received_bytes"]].mean() for side in both)
             cycles = {"cortex-m4": float(np.dot(np.asarray(fast.loc[scheme]), calls))}
-            found.append(PostQuantum(scheme, purpose, mutual, bits, cycles, *(with_it - without)))
+            sent, received = with_it - without
+            summed = _spell_calls(purpose, calls)
+            found.append(PostQuantum(scheme, purpose, mutual, bits, cycles, sent, received, summed))
     return found
 
 
+def _spell_calls(purpose: str, calls: tuple[int, ...]) -> str:
+    counted = zip(calls, _CALLS[purpose], strict=True)
+    return listed([f"{count:d} {name}{'s' * (count > 1)}" for count, name in counted if count])
+
+
+_CALLS = {
+    "key exchange": ("key generation", "encapsulation", "decapsulation"),
+    "signature": ("key generation", "signature", "verification"),
+}
 # A client's calls, in the order of pqm4's columns. It verifies a certificate and a transcript.
 _ADDITIONS: list[tuple[str, str, bool, int, tuple[int, ...], dict[str, Any], dict[str, Any]]] = [
     *(
@@ -145,49 +185,28 @@ _ADDITIONS: list[tuple[str, str, bool, int, tuple[int, ...], dict[str, Any], dic
 ]
 
 
-def _with_cells(cells: pd.DataFrame, rows: pd.DataFrame, test: str) -> pd.DataFrame:
-    cells, rows = (select(t, test=test).dropna(axis=1, how="all") for t in (cells, rows))
-    if rows.empty:
-        return rows
-    return rows.merge(cells[["trial", *cells.columns.difference(rows.columns)]], on="trial")
+def _rows_of(cells: pd.DataFrame, rows: pd.DataFrame, test: str) -> pd.DataFrame:
+    return with_cells(*(select(t, test=test).dropna(axis=1, how="all") for t in (cells, rows)))
 
 
 def _handshake(repeats: pd.DataFrame) -> Handshake:
+    repeats = repeats.dropna(axis=1, how="all")  # A board has no wait cycles.
     first = repeats.iloc[0]
-    return Handshake(
-        device=first["device"],
-        core=first["core"],
-        provenance=Provenance(first["provenance"]),
-        protocol=first["protocol"],
-        authentication="ecdsa" if first["keying"] == "ecdhe-ecdsa" else "psk",
-        mutual=bool(first["mutual"]),
-        key_exchange=first["key_exchange"],
-        resumed=bool(first["resumed"]),
-        security_bits=int(first["security_bits"]),
-        aead=first["suite_aead"],
-        cycles=float(repeats["cycles"].mean()),
-        sent_bytes=float(repeats["sent_bytes"].mean()),
-        received_bytes=float(repeats["received_bytes"].mean()),
-        sent_flights=tuple(map(int, first["sent_flights"].split())),
-        received_flights=tuple(map(int, first["received_flights"].split())),
-        flash_bytes=int(first["flash_bytes"]),
-        stack_bytes=int(repeats["stack_bytes"].max()),
-        heap_bytes=int(repeats["heap_bytes"].max()),
-    )
+    flights = {f: tuple(map(int, first[f].split())) for f in ("sent_flights", "received_flights")}
+    means = repeats.filter(["cycles", "wait_cycles", "sent_bytes", "received_bytes"]).mean()
+    peaks = repeats[["stack_bytes", "heap_bytes"]].max()
+    authentication = "ecdsa" if first["keying"] == "ecdhe-ecdsa" else "psk"
+    named = {"authentication": authentication, "aead": first["suite_aead"]}
+    fields = first.to_dict() | means.to_dict() | peaks.to_dict() | flights | named
+    return TypeAdapter(Handshake).validate_python(fields)
 
 
 def _aead(sizes: pd.DataFrame) -> Aead:
-    first = sizes.iloc[0]
+    sizes = sizes.dropna(axis=1, how="all")
     per_byte, fixed = np.polyfit(sizes["message_bytes"], sizes["cycles"], 1)
-    return Aead(
-        device=first["device"],
-        core=first["core"],
-        provenance=Provenance(first["provenance"]),
-        name=first["aead"],
-        key_bits=int(first["key_bits"]),
-        tag_bytes=int(first["tag_bytes"]),
-        fixed_cycles=float(fixed),
-        cycles_per_byte=float(per_byte),
-        flash_bytes=int(first["flash_bytes"]),
-        stack_bytes=int(sizes["stack_bytes"].max()),
-    )
+    fields = sizes.iloc[0].to_dict() | {"fixed_cycles": fixed, "cycles_per_byte": per_byte}
+    fields |= {"name": fields["aead"], "stack_bytes": sizes["stack_bytes"].max()}
+    if "wait_cycles" in sizes:
+        per_byte, fixed = np.polyfit(sizes["message_bytes"], sizes["wait_cycles"], 1)
+        fields |= {"fixed_wait_cycles": fixed, "wait_cycles_per_byte": per_byte}
+    return TypeAdapter(Aead).validate_python(fields)

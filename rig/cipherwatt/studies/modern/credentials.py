@@ -4,18 +4,10 @@ import random
 
 from cryptography.hazmat.primitives.asymmetric.ec import SECP256R1
 
-from cipherwatt.studies.certificates import HOSTNAME, ec_key, key_pem, rsa_key
-from cipherwatt.targets.host import Host, run
+from cipherwatt.lab.net.certificates import HOSTNAME, ec_key, key_pem, rsa_key
+from cipherwatt.lab.targets.host import Host, run
+from cipherwatt.studies.modern.options import SIGNATURES
 
-SIGNATURES = {
-    "rsa": "rsa_pss_rsae_sha256",
-    "ecdsa": "ecdsa_secp256r1_sha256",
-    "ed25519": "ed25519",
-    "ml-dsa-44": "mldsa44",
-    "ml-dsa-65": "mldsa65",
-    "ml-dsa-87": "mldsa87",
-}
-"""The scheme with which each kind signs a handshake, as IANA names it."""
 _ED25519_PKCS8 = bytes.fromhex("302e020100300506032b657004220420")
 """What comes before the key's 32 bytes (RFC 8410)."""
 

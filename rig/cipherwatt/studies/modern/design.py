@@ -7,14 +7,15 @@ role is a device, and gets `aead` and `handshake`.
 from dataclasses import asdict
 from itertools import product
 
-from cipherwatt.analysis.modern.costs import PROTOCOLS
-from cipherwatt.bench import Bench
-from cipherwatt.errors import InputError
-from cipherwatt.studies.base import Cell, Grid
-from cipherwatt.studies.modern.credentials import SIGNATURES
-from cipherwatt.studies.modern.gateway import Setting
-from cipherwatt.studies.modern.options import Option
-from cipherwatt.studies.modern.records import CIPHERS
+from cipherwatt.base.errors import InputError
+from cipherwatt.runs.plan import Cell, Equipment, Grid
+from cipherwatt.studies.modern.options import (
+    CIPHERS,
+    PROTOCOLS,
+    SIGNATURES,
+    HandshakeOption,
+    Setting,
+)
 
 HOSTS = ("server", "client")
 
@@ -43,10 +44,10 @@ _LOAD_SIZES = {"smoke": (2, 0.05), "standard": (10, 0.4), "paper": (20, 10.0)}
 """Repeats, and the seconds of each."""
 
 _OPTIONS = [
-    *(Option(p, "psk", bits, True) for p, bits in product(PROTOCOLS, (128, 256))),
-    *(Option(p, "ecdhe-psk", 128, True) for p in PROTOCOLS),
+    *(HandshakeOption(p, "psk", bits, True) for p, bits in product(PROTOCOLS, (128, 256))),
+    *(HandshakeOption(p, "ecdhe-psk", 128, True) for p in PROTOCOLS),
     *(
-        Option(protocol, "ecdhe-ecdsa", bits, mutual)
+        HandshakeOption(protocol, "ecdhe-ecdsa", bits, mutual)
         for protocol, bits, mutual in product(PROTOCOLS, (128, 192, 256), (False, True))
     ),
 ]
@@ -54,16 +55,14 @@ _HANDSHAKE_REPEATS = {"smoke": 1, "standard": 1, "paper": 20}
 """Each has other random numbers, which move a count only slightly."""
 
 
-def plan(grid: Grid, bench: Bench) -> list[Cell]:
-    roles = bench.studies["modern"].targets
-    hosts = [role for role in HOSTS if role in roles]
+def plan(grid: Grid, equipment: Equipment) -> list[Cell]:
+    hosts = [role for role in HOSTS if role in equipment.roles]
     if len(hosts) == 1:
-        place = f"bench {bench.name}: studies.modern.targets"
-        raise InputError(f"{place} needs both of the roles server and client, or neither")
+        raise InputError(f"{equipment.place} needs both of the roles server and client, or neither")
     cells = _gateway(grid) if hosts else []
-    for role, target in roles.items():
+    for role, kind in equipment.roles.items():
         if role not in HOSTS:
-            cells += _device(grid, role, timed=bench.targets[target]["kind"] != "emulator")
+            cells += _device(grid, role, kind.timed)
     return cells
 
 
@@ -78,7 +77,7 @@ def _gateway(grid: Grid) -> list[Cell]:
 
 
 def _device(grid: Grid, role: str, timed: bool) -> list[Cell]:
-    options = [Option("dtls1.2", "psk", 128, True)] if grid == "smoke" else _OPTIONS
+    options = [HandshakeOption("dtls1.2", "psk", 128, True)] if grid == "smoke" else _OPTIONS
     repeats = _HANDSHAKE_REPEATS[grid]
     return [
         *(Cell({"test": "aead", "device": role, "aead": name}, 1, timed) for name in CIPHERS),

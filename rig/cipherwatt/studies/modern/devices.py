@@ -1,15 +1,19 @@
 """A device's costs as tidy tables, and its real handshakes beside the budget paper's estimates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from itertools import product
+from typing import Any
 
 import pandas as pd
 
-from cipherwatt.analysis.budget import model
-from cipherwatt.analysis.budget.costs import Device
-from cipherwatt.analysis.modern.costs import Aead, Handshake, PostQuantum
-from cipherwatt.catalog import Radio
+from cipherwatt.analysis.cost import model
+from cipherwatt.analysis.cost.devices import DeviceCosts
+from cipherwatt.analysis.cost.wait_states import at_wait_states
+from cipherwatt.analysis.tables import split_by_provenance
+from cipherwatt.base.catalog import Radio
+from cipherwatt.base.labels import Provenance
+from cipherwatt.studies.modern.costs import Aead, Handshake, PostQuantum
 
 PAPER_SETUPS = {"PSK": "psk", "Mutual": "psttppk"}
 """The paper's set-up that does the work of each kind of handshake. Mbed TLS has no raw public keys,
@@ -40,10 +44,10 @@ def aead_table(aeads: Sequence[Aead]) -> pd.DataFrame:
 
 
 def post_quantum_table(additions: Sequence[PostQuantum]) -> pd.DataFrame:
-    """Long, since cycles and bytes differ in provenance."""
+    """A row for each scheme and quantity, since cycles and bytes differ in provenance."""
     return pd.DataFrame(
-        {"scheme": a.scheme.upper() + ", mutual" * a.mutual, "quantity": quantity}
-        | {"value": value, "provenance": provenance}
+        {"scheme": a.scheme.upper() + ", mutual" * a.mutual, "calls": a.calls}
+        | {"quantity": quantity, "value": value, "provenance": provenance}
         for a in additions
         for quantity, value, provenance in (
             ("Cortex-M4 cycles", a.cycles.get("cortex-m4"), "published"),
@@ -53,15 +57,34 @@ def post_quantum_table(additions: Sequence[PostQuantum]) -> pd.DataFrame:
     )
 
 
-def against_estimates(
-    handshakes: Sequence[Handshake], devices: Sequence[Device], radios: Sequence[Radio]
+def with_flash_of(
+    handshakes: Sequence[Handshake], targets: Mapping[str, Mapping[str, Any]], cycles: pd.DataFrame
 ) -> pd.DataFrame:
-    """`value` is a real handshake's energy over its estimate, both by the paper's equations."""
+    """The budget's `cycles`, fixed at the wait states of any handshakes that cannot move.
+
+    Those are of an earlier release, whose emulators had none unless their `targets` set them.
+    """
+    fixed = {
+        h.core: targets.get(h.device, {}).get("flash_wait_states", 0)
+        for h in handshakes
+        if h.provenance is Provenance.EMULATED and h.flash_wait_states is None
+    }
+    if not fixed or "wait_cycles" not in cycles:
+        return cycles
+    return at_wait_states(cycles, cycles["core"].astype(str).map(fixed)).drop(columns="wait_cycles")
+
+
+def against_estimates(
+    handshakes: Sequence[Handshake], devices: Sequence[DeviceCosts], radios: Sequence[Radio]
+) -> pd.DataFrame:
+    """Each real handshake's energy over its estimate, both by the paper's equations."""
     comparable = [h for h in handshakes if h.security_bits == 128 and kind(h) in PAPER_SETUPS]
     rows = []
-    for handshake, device, radio in product(comparable, devices, radios):
-        if handshake.core != device.profile.core:
+    for counted, device, radio in product(comparable, devices, radios):
+        if counted.core != device.profile.core:
             continue
+        unmoved = device.inputs is Provenance.EMULATED and device.wait_states is None
+        handshake = counted if unmoved else counted.at_wait_states(device.profile.flash_wait_states)
         setup = model.SETUPS[PAPER_SETUPS[kind(handshake)]]
         estimate = model.setup_energy(device.costs, radio, setup)
         real_j = model.computation_j(device.profile, handshake.cycles)
@@ -76,6 +99,8 @@ def against_estimates(
                 "profile": device.profile.name,
                 "radio": radio.name,
                 "estimate_inputs": device.inputs.value,
+                "flash_wait_states": handshake.flash_wait_states,
+                "cycles_provenance": handshake.provenance.value,
                 "cycles": handshake.cycles,
                 "estimated_cycles": estimate.computation_j / model.computation_j(device.profile, 1),
                 "bytes": handshake.sent_bytes + handshake.received_bytes,
@@ -87,3 +112,12 @@ def against_estimates(
             }
         )
     return pd.DataFrame(rows)
+
+
+def estimate_counts(estimates: pd.DataFrame) -> pd.DataFrame:
+    """The cycles and bytes behind `against_estimates`, each under its own provenance."""
+    sources = {"cycles": "cycles_provenance", "bytes": Provenance.MEASURED}
+    sources |= dict.fromkeys(("estimated_cycles", "estimated_bytes"), Provenance.MODELLED)
+    labels = ["kind", "protocol", "platform", "flash_wait_states", "estimate_inputs"]
+    counts = estimates.filter([*labels, "cycles_provenance", *sources]).drop_duplicates()
+    return split_by_provenance(counts, sources).drop(columns="cycles_provenance", errors="ignore")

@@ -5,40 +5,79 @@ from typing import Any
 
 import pandas as pd
 
-from cipherwatt.analysis.modern.costs import PostQuantum
+from cipherwatt.analysis.cost.power_error import power_error
+from cipherwatt.analysis.cost.wait_states import wait_states_note
+from cipherwatt.analysis.model_error import Allowance
 from cipherwatt.analysis.stats import Estimate, select
+from cipherwatt.base.display import NAMES
+from cipherwatt.base.text import listed, sentence, span
+from cipherwatt.studies.modern.analysis import Results
+from cipherwatt.studies.modern.costs import PostQuantum
 
-NAMES = {
-    "tls1.2": "TLS 1.2",
-    "tls1.3": "TLS 1.3",
-    "dtls1.2": "DTLS 1.2",
-    "cortex-m0plus": "Cortex-M0+",
-    "cortex-m4": "Cortex-M4",
-    "aes-128-gcm": "AES-128-GCM",
-    "aes-256-gcm": "AES-256-GCM",
-    "aes-128-ccm-8": "AES-128-CCM-8",
-    "aes-256-ccm-8": "AES-256-CCM-8",
-    "chacha20-poly1305": "ChaCha20-Poly1305",
-    "ascon-aead128": "Ascon-AEAD128",
-    "wifi": "Wi-Fi",
-    "ble": "BLE",
-    "lora-sf7": "LoRa SF7",
-    "lora-sf12": "LoRa SF12",
-    "server": "Server",
-    "client": "Client",
-}
+
+def sentences(results: Results) -> dict[str, str | None]:
+    """By the names under which the paper inserts them. None where the bench lacks the data."""
+    sessions = {
+        "in TLS 1.2": ("Baseline", "tls1.2"),
+        "when resumed in TLS 1.2": ("Resumed", "tls1.2"),
+        "when resumed in TLS 1.3": ("Resumed", "tls1.3"),
+        "with keep-alive": ("Keep-alive", "tls1.3"),
+        "with a client certificate": ("Mutual", "tls1.3"),
+    }
+    algorithms = ["X25519", "X25519MLKEM768", "Ed25519", "RSA-2048", "ML-DSA-65"]
+    relative = "Relative to the baseline, the server's measured CPU time per request is"
+    changed = "With one algorithm changed, the server's time over the baseline's is"
+    ratios, mutual = results.cpu_ratios, "a handshake with certificates on both sides"
+    return {
+        "sessions": server_time(ratios, relative, sessions),
+        "algorithms": server_time(ratios, changed, {f"for {a}": (a, "tls1.3") for a in algorithms}),
+        "bytes": post_quantum_bytes(results.wire),
+        "device-cycles": device_cycles(results.handshakes),
+        "memory": memory(results.handshakes),
+        "ciphers": ciphers(results.ciphers),
+        "post-quantum": post_quantum_device(results.additions),
+        "estimate-psk": estimate_error(results.estimates, "PSK", "a PSK handshake"),
+        "estimate-mutual": estimate_error(results.estimates, "Mutual", mutual),
+        "wait-states": flash(results.handshakes, "device").strip() or None,
+        "allowance": ratio_allowance(results.errors) if len(results.handshakes) else None,
+        "power-error": power_error().sentence if len(results.estimates) else None,
+    }
+
+
+def captions(results: Results) -> dict[str, str]:
+    """What a caption adds: the wait states of each table's cycles, and the error of `joules`."""
+    return {
+        "devices": flash(results.handshakes, "device"),
+        **{core: flash(select(results.handshakes, core=core), "device") for core in results.cores},
+        "platforms": flash(results.estimates, "platform", "cycles_provenance"),
+        "joules": f" {power_error().brief}",
+    }
+
+
+def flash(table: pd.DataFrame, by: str, provenance: str = "provenance") -> str:
+    """A space, then the wait states of the emulated rows. Empty without any."""
+    counts = {
+        row[by]: int(row["flash_wait_states"]) if pd.notna(row["flash_wait_states"]) else None
+        for row in _records(table, **{provenance: "emulated"})
+    }
+    return f" {wait_states_note(dict(sorted(counts.items())))}".rstrip()
+
+
+def ratio_allowance(errors: Mapping[str, float]) -> str | None:
+    parts = [f"{Allowance.of(e).ratio:.0%} on the {NAMES[core]}" for core, e in errors.items()]
+    return sentence("The cycle model's allowance for a ratio of two counts is {}.", parts)
 
 
 def server_time(
     ratios: pd.DataFrame, lead: str, changes: Mapping[str, tuple[str, str]]
 ) -> str | None:
-    """`lead` starts the sentence, and `changes` has a phrase for each change and protocol."""
+    """The server's ratios after `lead`, each with the phrase that `changes` has for it."""
     parts = [
         f"{Estimate(row['value'], row['low'], row['high'])} {phrase}"
         for phrase, (change, protocol) in changes.items()
         for row in _records(ratios, change=change, protocol=protocol, side="server")
     ]
-    return f"{lead} {listed(parts)}." if parts else None
+    return sentence(lead + " {}.", parts)
 
 
 def post_quantum_bytes(wire: pd.DataFrame) -> str | None:
@@ -91,8 +130,9 @@ def ciphers(table: pd.DataFrame) -> str | None:
 
 def post_quantum_device(additions: Sequence[PostQuantum]) -> str | None:
     parts = [
-        f"{a.scheme.upper()} takes {a.cycles['cortex-m4'] / 1e6:.2g} million published cycles "
-        f"and adds {a.extra_sent_bytes + a.extra_received_bytes:,.0f} measured bytes"
+        f"{a.scheme.upper()} takes {a.cycles['cortex-m4'] / 1e6:.2g} million cycles, the "
+        f"published ones of {a.calls}, and adds "
+        f"{a.extra_sent_bytes + a.extra_received_bytes:,.0f} measured bytes"
         for a in additions
         if a.security_bits == 192 and not a.mutual
     ]
@@ -114,15 +154,10 @@ def estimate_error(compared: pd.DataFrame, kind: str, subject: str) -> str | Non
     )
 
 
-def listed(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-
-
 def _records(table: pd.DataFrame, **where: Any) -> list[dict[Any, Any]]:
     return select(table, **where).to_dict("records")
 
 
 def _span(values: "pd.Series[float]") -> str:
     """Near 1 it takes two decimals to tell a ratio from none."""
-    ends = (f"{end:.{(end < 10) + (end < 2)}f}" for end in map(float, (values.min(), values.max())))
-    return " to ".join(dict.fromkeys(ends))
+    return span(map(float, values), lambda end: f"{end:.{(end < 10) + (end < 2)}f}")

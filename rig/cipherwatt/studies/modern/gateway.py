@@ -2,25 +2,24 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from importlib.resources import files
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from jinja2 import StrictUndefined, Template
 
-from cipherwatt.errors import TrialError
-from cipherwatt.rig import Rig
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.net.capture import captured
+from cipherwatt.lab.net.openssl import SUITES, openssl_conf
+from cipherwatt.lab.net.payloads import json_payload
+from cipherwatt.lab.net.web import nginx, nginx_version, take_lines
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.host import Host, run
 from cipherwatt.runs.format import Outcome
-from cipherwatt.studies.capture import captured
-from cipherwatt.studies.gateway.servers import SUITES
-from cipherwatt.studies.modern.credentials import SIGNATURES, issue
+from cipherwatt.studies.modern.credentials import issue
+from cipherwatt.studies.modern.options import SIGNATURES, Setting
 from cipherwatt.studies.modern.toolchain import toolchain
-from cipherwatt.studies.openssl import openssl_conf
-from cipherwatt.studies.payloads import json_payload
-from cipherwatt.studies.web import listening, take_lines
-from cipherwatt.targets.host import Host, run
 
 GROUPS = {
     "P-256": "secp256r1",
@@ -36,30 +35,12 @@ _LOG = "access.log"
 _SUITE_1_3 = "TLS_AES_128_GCM_SHA256"
 
 
-class Setting(NamedTuple):
-    protocol: str = "tls1.3"
-    mode: str = "full"
-    """A handshake that is `full` or `resumed` for each request, or `keep-alive` for none."""
-    group: str = "P-256"
-    certificate: str = "ecdsa"
-    mutual: bool = False
-
-    @property
-    def version(self) -> str:
-        return self.protocol.replace("tls", "TLSv")
-
-    @property
-    def suite(self) -> str:
-        return _SUITE_1_3 if self.protocol == "tls1.3" else SUITES[self.certificate]
-
-
-class Gateway:
+class HostPair:
     def __init__(self, rig: Rig) -> None:
         self._rig = rig
         self._server: Host = rig.target("server", Host)
         self._client: Host = rig.target("client", Host)
         serving, fetching = toolchain(self._server), toolchain(self._client)
-        self.nginx = serving.nginx
         credentials = issue(self._server, serving.openssl, rig.bench.seed)
         template = Template(_source("nginx.conf").decode(), undefined=StrictUndefined)
         config = template.render(address=self._server.address, ports=PORTS, groups=GROUPS, log=_LOG)
@@ -68,8 +49,9 @@ class Gateway:
         self._client.put(credentials | {"client.c": _source("client.c")})
         build = "-O2", "client.c", "-o", "client", *fetching.compiler_flags, "-lssl", "-lcrypto"
         run(self._client, "cc", *build)
+        rig.enter_context(nginx(self._server, max(PORTS.values()), serving.nginx))
         self.tools = {
-            "nginx": run(self._server, self.nginx, "-v").partition(": ")[2].strip(),
+            "nginx": nginx_version(self._server, serving.nginx),
             "server openssl": run(self._server, serving.openssl, "version").strip(),
             "client openssl": run(self._client, fetching.openssl, "version").strip(),
         }
@@ -94,7 +76,7 @@ class Gateway:
             MinProtocol=setting.version,
             MaxProtocol=setting.version,
             Groups=":".join(groups),
-            **{"Ciphersuites" if is_1_3 else "CipherString": setting.suite},
+            **{"Ciphersuites" if is_1_3 else "CipherString": _suite(setting)},
         )
         self._client.put({"openssl.cnf": pinned})
         words = [self._server.address, str(PORTS[kind, setting.mutual]), setting.mode, str(least_s)]
@@ -123,20 +105,16 @@ def check(setting: Setting, report: Mapping[str, Any], log: Counter[str]) -> Non
     for fact, wanted in asked.items():
         if report[fact] != wanted:
             raise TrialError(f"the client saw {fact} {report[fact]!r}, not {wanted!r}")
-    line = f"200 {setting.version} {setting.suite} {{}} {'SUCCESS' if setting.mutual else 'NONE'}"
+    line = f"200 {setting.version} {_suite(setting)} {{}} {'SUCCESS' if setting.mutual else 'NONE'}"
     expected = Counter([line.format(".")])
     expected[line.format("r" if resumed else ".")] += report["requests"]
     if log != expected:
         raise TrialError(f"the server logged {dict(log)}, not {dict(expected)}")
 
 
-@contextmanager
-def serving(rig: Rig) -> Iterator[Gateway]:
-    gateway, host = Gateway(rig), rig.target("server", Host)
-    command = gateway.nginx, "-p", str(host.workdir), "-c", "nginx.conf", "-e", "stderr"
-    with listening(host, "nginx", command, max(PORTS.values())):
-        yield gateway
+def _suite(setting: Setting) -> str:
+    return _SUITE_1_3 if setting.protocol == "tls1.3" else SUITES[setting.certificate]
 
 
 def _source(name: str) -> bytes:
-    return (files(__package__) / name).read_bytes()
+    return (files(__package__) / "config" / name).read_bytes()

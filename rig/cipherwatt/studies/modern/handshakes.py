@@ -9,14 +9,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from cipherwatt.errors import InputError, TrialError
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.net.certificates import HOSTNAME
+from cipherwatt.lab.net.identities import identity
+from cipherwatt.lab.programs import run_program
+from cipherwatt.lab.targets.device import Device
+from cipherwatt.lab.targets.host import Process, finish
 from cipherwatt.runs.format import Outcome
-from cipherwatt.studies.certificates import HOSTNAME
-from cipherwatt.studies.identities import identity
-from cipherwatt.studies.modern.options import Option
+from cipherwatt.studies.modern.options import HandshakeOption
 from cipherwatt.studies.modern.relay import Relay
-from cipherwatt.targets.device import Device
-from cipherwatt.targets.host import Process, finish
 
 APP = "handshake"
 _MESSAGE = b"a reading from the device\n"
@@ -25,13 +26,11 @@ _VERSIONS = {"tls1.2": "-tls1_2", "dtls1.2": "-dtls1_2 -mtu 1200", "tls1.3": "-t
 
 
 def peer_version() -> str:
-    try:
-        return subprocess.check_output(["openssl", "version"], text=True).strip()
-    except FileNotFoundError:
-        raise InputError("openssl is not installed. `nix develop` has it, as has Debian") from None
+    absent = "openssl is not installed. `nix develop` has it, as has Debian"
+    return run_program("openssl", "version", absent=absent, failed="openssl fails").stdout.strip()
 
 
-def measure(device: Device, option: Option, seed: int) -> Outcome:
+def measure(device: Device, option: HandshakeOption, seed: int) -> Outcome:
     """A row for the full handshake and, with certificates, one for its resumption."""
     files, arguments = _share_credentials(device, option, seed)
     series = [False, True] if option.certificates else [False]
@@ -43,7 +42,7 @@ def measure(device: Device, option: Option, seed: int) -> Outcome:
     return Outcome(values | {"flash_bytes": device.image.flash_bytes}, rows)
 
 
-def check(option: Option, log: str) -> None:
+def check(option: HandshakeOption, log: str) -> None:
     """The server takes one version and one group. Its log shows the rest, for each connection."""
     connections = 1 + option.certificates
     counts_as_resumed = option.certificates or option.protocol == "tls1.3"  # There, a PSK does.
@@ -58,7 +57,9 @@ def check(option: Option, log: str) -> None:
             raise TrialError(f"the server said {line.strip()!r} {got} times, not {wanted}")
 
 
-def _share_credentials(device: Device, option: Option, seed: int) -> tuple[dict[str, bytes], str]:
+def _share_credentials(
+    device: Device, option: HandshakeOption, seed: int
+) -> tuple[dict[str, bytes], str]:
     """Gives the device its own, and returns the server's files and arguments."""
     if not option.certificates:
         key = random.Random(f"psk {seed}").randbytes(option.security_bits // 8)
@@ -76,7 +77,9 @@ def _share_credentials(device: Device, option: Option, seed: int) -> tuple[dict[
 
 
 @contextmanager
-def _server(option: Option, files: dict[str, bytes], more: str) -> Iterator[tuple[Process, int]]:
+def _server(
+    option: HandshakeOption, files: dict[str, bytes], more: str
+) -> Iterator[tuple[Process, int]]:
     suite = "-ciphersuites" if option.protocol == "tls1.3" else "-cipher"
     command = f"openssl s_server -accept 127.0.0.1:0 {_VERSIONS[option.protocol]} -no_middlebox"
     command += f" {suite} {option.openssl_suite} {more}"
@@ -103,7 +106,7 @@ def _port(server: Process) -> int:
     raise TrialError(f"openssl s_server did not start: {finish(server, 'openssl s_server', 5)}")
 
 
-def _connect(device: Device, option: Option, port: int, resumed: bool) -> dict[str, Any]:
+def _connect(device: Device, option: HandshakeOption, port: int, resumed: bool) -> dict[str, Any]:
     with closing(Relay(device, port, datagrams=option.protocol == "dtls1.2")) as relay:
         reply, flights = relay.call("connect")
         (record,) = relay.call("say", _MESSAGE)[1]["sent"]

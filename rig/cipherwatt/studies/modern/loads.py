@@ -5,17 +5,13 @@ from typing import Any
 
 import pandas as pd
 
+from cipherwatt.analysis.metered import per_operation
 from cipherwatt.analysis.stats import ratio, select, summarise
 from cipherwatt.analysis.tables import labelled
+from cipherwatt.studies.modern.design import HOSTS
+from cipherwatt.studies.modern.options import Setting
 
-SIDES = ("server", "client")
-BASELINE = {
-    "protocol": "tls1.3",
-    "mode": "full",
-    "group": "P-256",
-    "certificate": "ecdsa",
-    "mutual": False,
-}
+BASELINE = Setting()._asdict()
 CHANGES: Mapping[str, Mapping[str, Any]] = {
     "Baseline": {},
     "Resumed": {"mode": "resumed"},
@@ -50,17 +46,11 @@ def named(table: pd.DataFrame, test: str) -> pd.DataFrame:
 
 def per_request(cells: pd.DataFrame) -> pd.DataFrame:
     """One row for each repeat and side."""
-    totals = ["cpu_s", "energy_j"]
-    own = [f"{side}_{name}" for side in SIDES for name in [*totals, "provenance", "profile"]]
-    loads = named(cells, "load").reindex(columns=[*_BY, "requests", *own])
+    loads = named(cells, "load").reset_index(drop=True)
+    known = loads.reindex(columns=[*_BY, "requests"])
     return pd.concat(
-        loads[_BY].assign(
-            side=side,
-            energy_provenance=loads[f"{side}_provenance"],
-            profile=loads[f"{side}_profile"],
-            **{name: loads[f"{side}_{name}"] / loads["requests"] for name in totals},
-        )
-        for side in SIDES
+        known[_BY].assign(side=side).join(per_operation(loads, side, known["requests"]))
+        for side in HOSTS
     )
 
 
@@ -69,10 +59,9 @@ def cpu_time(requests: pd.DataFrame) -> pd.DataFrame:
 
 
 def energy(requests: pd.DataFrame) -> pd.DataFrame:
-    numbers = summarise(requests, [*_BY, "side", "energy_provenance"], "energy_j")
+    numbers = summarise(requests, [*_BY, "side", "provenance"], "energy_j")
     profiles = requests.groupby("side")["profile"].first()
-    numbers = numbers.assign(profile=numbers["side"].map(profiles))
-    return labelled(numbers, "J/request", "energy_provenance")
+    return numbers.assign(profile=numbers["side"].map(profiles), unit="J/request")
 
 
 def cpu_ratios(requests: pd.DataFrame) -> pd.DataFrame:

@@ -1,22 +1,24 @@
 """Running one cell of the modern study, on whichever roles the bench gives it."""
 
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from dataclasses import fields
+from functools import partial
 
-from cipherwatt.rig import Rig
+from cipherwatt.lab.rig import Rig
+from cipherwatt.lab.targets.board import Board, tools
+from cipherwatt.lab.targets.device import Device
+from cipherwatt.lab.wait_cycles import with_wait_cycles
 from cipherwatt.runs.format import Outcome
-from cipherwatt.studies.base import Cell
+from cipherwatt.runs.plan import Cell
 from cipherwatt.studies.modern import handshakes, records
-from cipherwatt.studies.modern.gateway import Gateway, Setting, serving
-from cipherwatt.studies.modern.grid import HOSTS
-from cipherwatt.studies.modern.options import Option
-from cipherwatt.targets.board import Board, tools
+from cipherwatt.studies.modern.design import HOSTS
+from cipherwatt.studies.modern.gateway import HostPair
+from cipherwatt.studies.modern.options import HandshakeOption, Setting
 
 
-class ModernSession:
-    def __init__(self, rig: Rig, gateway: Gateway | None) -> None:
+class Recorder:
+    def __init__(self, rig: Rig) -> None:
+        gateway = HostPair(rig) if "server" in rig.roles else None
         self._rig, self._gateway = rig, gateway
         self.tools = dict(gateway.tools) if gateway else {}
         # Each handshake has an image of its own, whose hash is among the values of its cell.
@@ -36,21 +38,19 @@ class ModernSession:
 
     def _on_device(self, cell: Cell, repeat: int) -> Outcome:
         board: Board = self._rig.target(cell.params["device"], Board)
-        seed = self._rig.bench.seed
         if cell.params["test"] == "aead":
-            with board.boot(records.APP) as device:
-                outcome = records.measure(device, cell.params["aead"], seed)
+            app, defines = records.APP, None
+            count = partial(records.measure, name=cell.params["aead"], seed=self._rig.bench.seed)
         else:
-            option = Option(*(cell.params[field.name] for field in fields(Option)))
-            with board.boot(handshakes.APP, defines=option.defines) as device:
-                device.call("seed", zlib.crc32(f"{seed} {repeat}".encode()))
-                outcome = handshakes.measure(device, option, seed)
-        outcome.values |= {"core": device.image.core, "provenance": device.provenance}
-        return outcome
+            option = HandshakeOption(*(cell.params[f.name] for f in fields(HandshakeOption)))
+            app, defines = handshakes.APP, option.defines
+            count = partial(self._shake_hands, option, repeat)
+        with board.boot(app, defines=defines) as device:
+            outcome = count(device)
+        outcome.values |= device.labels
+        return with_wait_cycles(outcome, count, board, app, defines)
 
-
-@contextmanager
-def session(rig: Rig) -> Iterator[ModernSession]:
-    with ExitStack() as stack:
-        gateway = stack.enter_context(serving(rig)) if "server" in rig.roles else None
-        yield ModernSession(rig, gateway)
+    def _shake_hands(self, option: HandshakeOption, repeat: int, device: Device) -> Outcome:
+        seed = self._rig.bench.seed
+        device.call("seed", zlib.crc32(f"{seed} {repeat}".encode()))
+        return handshakes.measure(device, option, seed)

@@ -4,8 +4,8 @@ import socket
 from collections.abc import Iterator
 from itertools import groupby
 
-from cipherwatt.errors import TrialError
-from cipherwatt.targets.device import Argument, Device, Fields
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.targets.device import Argument, Device, Fields
 
 _TIMEOUT_S = 30
 _DTLS_HEADER_BYTES, _HANDSHAKE = 13, 22
@@ -47,7 +47,7 @@ class Relay:
         self._moved.append(("sent" if kind == "send" else "received", len(data)))
 
     def _receive(self, capacity: int) -> bytes:
-        """A DTLS server repeats its flight if the device is slow, as a busy emulator is."""
+        """The next new data. A DTLS server repeats its flight for a slow, busy emulator."""
         while True:
             data = self._socket.recv(capacity)
             messages = set(_messages(data)) if self._datagrams else set()

@@ -3,15 +3,16 @@
 import platform
 import re
 import shutil
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from cipherwatt import project
-from cipherwatt.errors import InputError
-from cipherwatt.firmware import cache
-from cipherwatt.targets.host import Host, run
-from cipherwatt.targets.namespace import Namespace
+from cipherwatt.base import project
+from cipherwatt.base.errors import InputError
+from cipherwatt.lab.firmware import cache
+from cipherwatt.lab.firmware.downloads import announce
+from cipherwatt.lab.programs import run_program
+from cipherwatt.lab.targets.host import Host, run
+from cipherwatt.lab.targets.namespace import Namespace
 
 PINNED = ("openssl=3.6.5=h781a0a9_0", "nginx=1.31.1=h18e71d9_0")
 """Builds for x86-64."""
@@ -35,11 +36,18 @@ def is_recent(version_line: str) -> bool:
     return found is not None and (int(found[1]), int(found[2])) >= _OLDEST
 
 
-def toolchain(host: Host) -> Toolchain:
+def needs_fetching(host: Host) -> bool:
+    """Whether the host's own OpenSSL is too old. Only this machine's can be made up for."""
     if is_recent(run(host, "sh", "-c", "openssl version || true")):
-        return Toolchain()
+        return False
     if not isinstance(host, Namespace):
         raise InputError(f"{_NEED} on {host.address}, with its headers. Debian 13 has it")
+    return True
+
+
+def toolchain(host: Host) -> Toolchain:
+    if not needs_fetching(host):
+        return Toolchain()
     prefix = _fetched()
     flags = f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"
     return Toolchain(f"{prefix}/bin/openssl", f"{prefix}/sbin/nginx", flags)
@@ -64,6 +72,5 @@ def _create(prefix: Path) -> None:
     shutil.rmtree(prefix, ignore_errors=True)
     command = ["micromamba", "create", "--yes", "--quiet", "--prefix", str(prefix)]
     command += ["--override-channels", "--channel", "conda-forge", *PINNED]
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode:
-        raise InputError(f"micromamba could not fetch {' and '.join(PINNED)}: {done.stderr[-600:]}")
+    announce(builds := " and ".join(PINNED), "conda-forge, as micromamba is set up to reach it")
+    run_program(*command, failed=f"micromamba could not fetch {builds}")

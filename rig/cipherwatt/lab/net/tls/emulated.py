@@ -5,21 +5,20 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
-from cipherwatt import catalog
-from cipherwatt.emulator.network import Network
-from cipherwatt.firmware.images import Defines
+from cipherwatt.base import catalog
+from cipherwatt.base.cores import CORES
+from cipherwatt.lab.emulator.network import Network
+from cipherwatt.lab.firmware.images import Defines
+from cipherwatt.lab.net.capture import CAPTURE
+from cipherwatt.lab.net.tls.frames import Tap, TappedSegment, pcapng, without_repeats
+from cipherwatt.lab.net.tls.node import APP, TlsNode
+from cipherwatt.lab.net.tls.parties import TIMEOUT_S, Account, Party, exchange
+from cipherwatt.lab.net.tls.sockets import SocketMaker, sockets_in
+from cipherwatt.lab.net.tls.timeline import TimelineEnd, arrival_times
+from cipherwatt.lab.targets.emulator import Emulator
+from cipherwatt.lab.targets.namespace import Namespace
 from cipherwatt.runs.format import Outcome
-from cipherwatt.studies.capture import CAPTURE
-from cipherwatt.studies.tls.frames import Segment, Tap, pcapng, without_repeats
-from cipherwatt.studies.tls.node import APP, Node
-from cipherwatt.studies.tls.parties import TIMEOUT_S, Party, Report, exchange
-from cipherwatt.studies.tls.sockets import SocketMaker, sockets_in
-from cipherwatt.studies.tls.timeline import Side, arrival_times
-from cipherwatt.targets.emulator import Emulator
-from cipherwatt.targets.namespace import Namespace
 
-PLATFORMS = {"cortex-m4": "max", "cortex-m0plus": "nuc"}
-"""The profile in data/platforms/ whose clock turns each core's cycles into seconds."""
 RADIO = "wifi"
 """The profile in data/radios/ whose throughput is the link's."""
 _COMMENT = b"provenance: emulated. The times are virtual: cycles over clock, plus the link's time."
@@ -31,14 +30,14 @@ def emulated_node(
     namespace: Namespace,
     defines: Defines | None = None,
     timeout_s: float = TIMEOUT_S,
-) -> Iterator[Node]:
-    """It borrows the namespace's address and TCP, so its peer belongs in the other namespace."""
+) -> Iterator[TlsNode]:
+    """A device on the namespace's address and TCP. Its peer belongs in the other namespace."""
     with (
         sockets_in(namespace) as new_socket,
         closing(Network(new_socket, namespace.address)) as network,
         emulator.boot(APP, defines=defines, peripherals=[network]) as device,
     ):
-        yield Node(device, timeout_s)
+        yield TlsNode(device, timeout_s)
 
 
 class Tracer:
@@ -57,18 +56,20 @@ class Tracer:
         frames: list[tuple[float, bytes]] = []
         values: dict[str, Any] = {"provenance": "emulated", "radio": RADIO, "frames_left_out": 0}
         parties = {"client": client, "server": server}
-        nodes = {side: party for side, party in parties.items() if isinstance(party, Node)}
+        nodes = {side: party for side, party in parties.items() if isinstance(party, TlsNode)}
         began_s = 0.0
         for number in range(count):
             reports, captured = self._capture(client, server)
             segments = without_repeats(captured)
             values["frames_left_out"] += len(captured) - len(segments)
-            sides = {side: Side() for side in parties} | {s: _side(n) for s, n in nodes.items()}
+            sides = {side: TimelineEnd() for side in parties} | {
+                s: _side(n) for s, n in nodes.items()
+            }
             times = arrival_times(segments, sides["client"], sides["server"], self._link_bit_s)
             frames += [(began_s + t, s.frame) for t, s in zip(times, segments, strict=True)]
             for side, node in nodes.items():
                 rows += [{"transaction": number, "side": side} | row for row in _rows(sides[side])]
-                values[f"{side}_platform"] = PLATFORMS[node.device.image.core]
+                values[f"{side}_platform"] = CORES[node.device.image.core].platform
                 for peak in ("stack_bytes", "heap_bytes"):
                     key = f"{side}_{peak}"
                     values[key] = max(values.get(key, 0), reports[side][peak])
@@ -78,7 +79,7 @@ class Tracer:
 
     def _capture(
         self, client: Party, server: Party | None
-    ) -> tuple[dict[str, Report], list[Segment]]:
+    ) -> tuple[dict[str, Account], list[TappedSegment]]:
         with Tap(self._new_socket(socket.AF_PACKET, socket.SOCK_RAW), self._interface) as tap:
             fetched, served = exchange(client, server) if server else (client.fetch(1), {})
             return {"client": fetched, "server": served}, tap.connection()
@@ -90,10 +91,12 @@ def tracer(namespace: Namespace) -> Iterator[Tracer]:
         yield Tracer(new_socket, namespace.interface)
 
 
-def _side(node: Node) -> Side:
-    return Side(node.steps(), catalog.platform(PLATFORMS[node.device.image.core]).clock_hz)
+def _side(node: TlsNode) -> TimelineEnd:
+    return TimelineEnd(
+        node.steps(), catalog.platform(CORES[node.device.image.core].platform).clock_hz
+    )
 
 
-def _rows(side: Side) -> Iterator[dict[str, Any]]:
+def _rows(side: TimelineEnd) -> Iterator[dict[str, Any]]:
     for step, (start_s, end_s) in zip(side.steps, side.spans, strict=True):
         yield step.row() | {"start_s": round(start_s, 7), "end_s": round(end_s, 7)}

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from cipherwatt.errors import TrialError
+from cipherwatt.base.errors import TrialError
 
 _ALL_PROTOCOLS, _IPV4, _TCP = 0x0003, b"\x08\x00", 6
 _ETHERNET_BYTES = 14
@@ -17,7 +17,7 @@ _CLOSING_S = 5.0
 
 
 @dataclass(frozen=True)
-class Segment:
+class TappedSegment:
     """Offsets count the bytes of a direction's stream. A SYN ends at 0, and a FIN takes up one."""
 
     frame: bytes
@@ -43,9 +43,9 @@ class Tap:
     def __exit__(self, *exception: object) -> None:
         self._socket.close()
 
-    def connection(self) -> list[Segment]:
+    def connection(self) -> list[TappedSegment]:
         """The next connection, from its SYN until both FINs are acknowledged, or it is reset."""
-        segments: list[Segment] = []
+        segments: list[TappedSegment] = []
         first: dict[bool, int] = {}
         ports = None
         while not _is_over(segments):
@@ -62,7 +62,7 @@ class Tap:
             end = (sequence + payload + bool(flags & (_SYN | _FIN)) - first[client]) % 2**32
             acknowledges = (ack - first[not client]) % 2**32 if flags & _ACK else None
             closes = bool(flags & (_FIN | _RESET))
-            segments.append(Segment(frame, client, end, payload, acknowledges, closes))
+            segments.append(TappedSegment(frame, client, end, payload, acknowledges, closes))
             if flags & _RESET:
                 break
         if struct.unpack("II", self._socket.getsockopt(_SOL_PACKET, _PACKET_STATISTICS, 8))[1]:
@@ -79,8 +79,8 @@ class Tap:
                 return frame
 
 
-def without_repeats(segments: Iterable[Segment]) -> list[Segment]:
-    """The link loses nothing, so the kernel sends again only when its real timers run out."""
+def without_repeats(segments: Iterable[TappedSegment]) -> list[TappedSegment]:
+    """The segments less retransmissions, which on this link only real timers cause."""
     reached = {True: -1, False: -1}
     kept = []
     for segment in segments:
@@ -104,7 +104,7 @@ def pcapng(frames: Iterable[tuple[float, bytes]], comment: bytes) -> bytes:
     return b"".join(blocks)
 
 
-def _is_over(segments: list[Segment]) -> bool:
+def _is_over(segments: list[TappedSegment]) -> bool:
     closed = {
         fin.from_client
         for fin in segments

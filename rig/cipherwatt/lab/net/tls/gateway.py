@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from cipherwatt.errors import TrialError
-from cipherwatt.studies.certificates import HOSTNAME
-from cipherwatt.studies.openssl import openssl_conf
-from cipherwatt.studies.tls.parties import GROUPS, TIMEOUT_S, Address, Report, Tls
-from cipherwatt.targets.host import Host
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.net.certificates import HOSTNAME
+from cipherwatt.lab.net.openssl import SUITES, openssl_conf
+from cipherwatt.lab.net.tls.parties import GROUPS, TIMEOUT_S, Account, Address, Tls
+from cipherwatt.lab.targets.host import Host
 
 _OPENSSL_NAMES = {"secp192r1": "prime192v1", "secp256r1": "prime256v1"}
 # Python can name only one group, and a client must also offer that of the server's certificate.
@@ -52,10 +52,10 @@ class Gateway:
         self.host.put({"request": head.encode() + (body or b"")})
         self._call("aim", tls=self._put(tls), **address._asdict(), name=HOSTNAME, file="request")
 
-    def serve(self, count: int) -> Report:
+    def serve(self, count: int) -> Account:
         return self._call("serve", count=count)
 
-    def fetch(self, count: int) -> Report:
+    def fetch(self, count: int) -> Account:
         return self._call("fetch", count=count)
 
     def check_response(self, expected: bytes | None) -> None:
@@ -70,7 +70,7 @@ class Gateway:
         self.host.put(tls.server.pem())
         return {
             "identity": tls.server.name,
-            "suite": f"ECDHE-{'ECDSA' if tls.server.curve else 'RSA'}-AES128-GCM-SHA256",
+            "suite": SUITES["ecdsa" if tls.server.curve else "rsa"],
             "group": _OPENSSL_NAMES.get(tls.group, tls.group),
         }
 

@@ -5,11 +5,11 @@ import re
 import socket
 from functools import cache
 
-from cipherwatt.errors import TrialError
-from cipherwatt.firmware import mbedtls_source
-from cipherwatt.studies.certificates import HOSTNAME
-from cipherwatt.studies.tls.parties import GROUPS, TIMEOUT_S, Address, Report, Step, Tls
-from cipherwatt.targets.device import Argument, Device, Fields
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.firmware import mbedtls_source
+from cipherwatt.lab.net.certificates import HOSTNAME
+from cipherwatt.lab.net.tls.parties import GROUPS, TIMEOUT_S, Account, Address, DeviceStep, Tls
+from cipherwatt.lab.targets.device import Argument, Device, Fields
 
 APP = "tls"
 WITHOUT_NIST_OPTIM = {"WITHOUT_NIST_OPTIM": 1}
@@ -20,7 +20,7 @@ _LOW_LEVEL = 0x7F
 """An Mbed TLS error is the sum of a high-level code and a low-level one."""
 
 
-class Node:
+class TlsNode:
     def __init__(self, device: Device, timeout_s: float = TIMEOUT_S) -> None:
         self.device = device
         joined = self.call("join", round(timeout_s * 1000))
@@ -44,17 +44,17 @@ class Node:
         where = socket.inet_aton(address.host), address.port, path.encode()
         self.upload(body or b"", "aim", *where, "GET" if body is None else "POST")
 
-    def serve(self, count: int) -> Report:
+    def serve(self, count: int) -> Account:
         return _numbers(self.call("serve", count))
 
-    def fetch(self, count: int) -> Report:
+    def fetch(self, count: int) -> Account:
         return _numbers(self.call("fetch", count))
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[DeviceStep]:
         """Of the last transaction. Ask outside a meter's window: a serial line is slow."""
         frames: list[Fields] = []
         self.device.call("steps", on_event=lambda _, fields: frames.append(fields))
-        return [Step(fields.pop("name"), **_numbers(fields)) for fields in frames]
+        return [DeviceStep(fields.pop("name"), **_numbers(fields)) for fields in frames]
 
     def check_response(self, expected: bytes | None) -> None:
         response = self.call("response")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from threading import Thread
 from typing import NamedTuple, Protocol
 
-from cipherwatt.errors import TrialError
-from cipherwatt.studies.identities import Identity
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.net.identities import Identity
 
 GROUPS = {
     "secp192k1": 18,
@@ -25,7 +25,7 @@ TIMEOUT_S = 120.0
 """For one wait. It must outlast a peer's slowest step, also when that peer is emulated."""
 _LAST_WORDS_S = 2.0
 
-Report = Mapping[str, float]
+Account = Mapping[str, float]
 """One side's account of a series of transactions. A device gives `ticks`, `stack_bytes` and
 `heap_bytes`, and a gateway `wall_s` and `cpu_s`."""
 
@@ -44,7 +44,7 @@ class Tls:
 
 
 @dataclass(frozen=True)
-class Step:
+class DeviceStep:
     """One message that a device wrote or read, or the opening or closing of the connection."""
 
     name: str
@@ -67,25 +67,25 @@ class Step:
 
 
 class Party(Protocol):
-    """Without `tls`, it is plain HTTP. Each transaction has a connection of its own."""
+    """One end of HTTPS, or without `tls` of HTTP. Each transaction has its own connection."""
 
     def offer(self, tls: Tls | None, port: int, path: str, document: bytes) -> Address:
         """Become a server, and listen."""
 
-    def serve(self, count: int) -> Report: ...
+    def serve(self, count: int) -> Account: ...
 
     def aim(self, tls: Tls | None, address: Address, path: str, body: bytes | None = None) -> None:
         """Become a client that GETs, or POSTs if there is a body."""
 
-    def fetch(self, count: int) -> Report: ...
+    def fetch(self, count: int) -> Account: ...
 
     def check_response(self, expected: bytes | None) -> None:
         """Fail unless the last response was a success, with the `expected` body if one is given."""
 
 
-def exchange(client: Party, server: Party, count: int = 1) -> tuple[Report, Report]:
+def exchange(client: Party, server: Party, count: int = 1) -> tuple[Account, Account]:
     """Run both ends at once. If the client fails, the error has what the server says too."""
-    served: Future[Report] = Future()
+    served: Future[Account] = Future()
 
     def serve() -> None:
         try:

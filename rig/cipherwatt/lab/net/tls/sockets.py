@@ -6,8 +6,8 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cipherwatt.errors import TrialError
-from cipherwatt.targets.namespace import Namespace
+from cipherwatt.base.errors import TrialError
+from cipherwatt.lab.targets.namespace import Namespace
 
 _MAKER = """
 import socket, sys

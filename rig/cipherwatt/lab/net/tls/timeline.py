@@ -8,20 +8,20 @@ the link is free. A side without steps is a gateway, and takes no time.
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from cipherwatt.studies.tls.frames import Segment
-from cipherwatt.studies.tls.parties import Step
+from cipherwatt.lab.net.tls.frames import TappedSegment
+from cipherwatt.lab.net.tls.parties import DeviceStep
 
 
 @dataclass
-class Side:
-    steps: Sequence[Step] = ()
+class TimelineEnd:
+    steps: Sequence[DeviceStep] = ()
     clock_hz: float = 1.0
     spans: list[tuple[float, float]] = field(default_factory=list)
     """The start and end of each step, in seconds."""
     _arrivals: list[tuple[int, float]] = field(default_factory=list)
     _link_free_s: float = 0.0
 
-    def send(self, segment: Segment, to: "Side", link_bit_s: float) -> float:
+    def send(self, segment: TappedSegment, to: "TimelineEnd", link_bit_s: float) -> float:
         """Returns when the frame has arrived."""
         ready_s = max(self._link_free_s, self._written(segment))
         if segment.acknowledges is not None:
@@ -33,7 +33,7 @@ class Side:
     def finish(self) -> float:
         return self._run(len(self.steps))
 
-    def _written(self, segment: Segment) -> float:
+    def _written(self, segment: TappedSegment) -> float:
         if segment.closes:
             return self.finish()
         if not segment.payload_bytes:
@@ -57,7 +57,7 @@ class Side:
 
 
 def arrival_times(
-    segments: Sequence[Segment], client: Side, server: Side, link_bit_s: float
+    segments: Sequence[TappedSegment], client: TimelineEnd, server: TimelineEnd, link_bit_s: float
 ) -> list[float]:
     """Seconds from the start of the SYN, for each segment. It fills in both sides' `spans`."""
     times = [

@@ -1,20 +1,21 @@
-"""The figures of the spread notebook. A study has one colour in all of them."""
+"""The spread notebook's figures and tables. A study has one colour in all of them."""
+
+import math
+from itertools import cycle
 
 import pandas as pd
 import seaborn as sns
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import (
-    FuncFormatter,
-    LogLocator,
-    MaxNLocator,
-    PercentFormatter,
-)
+from matplotlib.ticker import FuncFormatter, PercentFormatter
 
-from cipherwatt.analysis.quantities import STUDIES
-from cipherwatt.plots import style
+from cipherwatt.analysis.repeats import MOST_REPEATS
+from cipherwatt.analysis.stats import Estimate
+from cipherwatt.report.layout import Columns
+from cipherwatt.report.plots import style
+from cipherwatt.report.plots.shapes import plain_log_ticks
+from cipherwatt.studies.across.registry import registered
 
-_COLOURS = dict(zip(STUDIES, style.PALETTE * len(STUDIES), strict=False))
+_COLOURS = dict(zip(registered(), cycle(style.PALETTE)))
 _LEAST_CV = 1e-4
 
 
@@ -39,7 +40,7 @@ def distributions(repeats: pd.DataFrame) -> Figure:
     beyond = table[table["outlier"]]
     axes.plot(beyond["relative"], beyond["row"].map(rows), "|", color="0.1", ms=4, rasterized=True)
     axes.set(xlabel="A repeat over the median of its result", ylabel="")
-    _plain_ratios(axes, "x")
+    plain_log_ticks(axes.xaxis)
     return figure
 
 
@@ -69,15 +70,44 @@ def run_order(trials: pd.DataFrame) -> Figure:
         axes.plot(own["place"], own["relative"], ".", color=_COLOURS[str(study)], ms=3)
         axes.axhline(1, color="0.25", linewidth=0.8)
         axes.xaxis.set_major_formatter(PercentFormatter(1))
-        _plain_ratios(axes, "y")
+        plain_log_ticks(axes.yaxis)
     figure.supxlabel("Place in the run order")
     figure.supylabel("Cost over its cell's median")
     return figure
 
 
-def _plain_ratios(axes: Axes, name: str) -> None:
-    axis = axes.xaxis if name == "x" else axes.yaxis
-    low, high = axis.get_view_interval()
-    axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 6 * low else MaxNLocator(5))
-    axis.set_major_formatter(FuncFormatter(lambda ratio, _: f"{ratio:g}"))
-    axes.minorticks_off()
+def summary_layout(summary: pd.DataFrame) -> pd.DataFrame:
+    headings = {"study": "Study", "kind": "Quantity", "provenance": "Source", "results": "Results"}
+    shares = {"median_cv": "Median CV", "p95_cv": "95th percentile", "max_cv": "Largest CV"}
+    shown = Columns(
+        headings | {"median_repeats": "Repeats"} | shares,
+        formats=dict.fromkeys(shares, "{:.2%}".format),
+    )
+    counts = zip(summary["outliers"], summary["fenced_values"], strict=True)
+    outliers = [f"{some:,} of {values:,}" if values else "–" for some, values in counts]
+    return shown(summary).assign(Outliers=outliers)
+
+
+def needed_layout(needs: pd.DataFrame) -> pd.DataFrame:
+    columns = ("claim", "platform", "ratio", "ours", "tolerance", "recorded", "needed")
+    shown = Columns(
+        {name: name.title() for name in columns},
+        formats={"needed": lambda n: f"over {MOST_REPEATS:,}" if math.isinf(n) else f"{n:.0f}"},
+    )(needs)
+    return shown.assign(Needed=shown["Needed"].mask(needs["limit"] == "allowance", "–"))
+
+
+def drift_layout(drift: pd.DataFrame) -> pd.DataFrame:
+    ends = [Estimate(*row).apart_from(1) for row in drift[["value", "low", "high"]].to_numpy()]
+    headings = {"study": "Study", "trials": "Trials", "ends": "End over start"}
+    return Columns(headings)(drift.assign(ends=ends))
+
+
+LOOKS = {
+    "distributions": distributions,
+    "summary": summary_layout,
+    "variation": variation,
+    "run-order": run_order,
+    "drift": drift_layout,
+    "repeats": needed_layout,
+}

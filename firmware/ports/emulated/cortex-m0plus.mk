@@ -1,2 +1,0 @@
-ARCH = -mcpu=cortex-m0plus -mthumb
-include $(PORT_DIR)/shared.make

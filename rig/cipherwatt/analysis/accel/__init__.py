@@ -1,1 +1,0 @@
-"""The accel study: times, throughputs and the gain from acceleration."""

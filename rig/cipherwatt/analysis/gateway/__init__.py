@@ -1,1 +1,0 @@
-"""The gateway study's numbers, its claims, and what its paper's own tables give."""

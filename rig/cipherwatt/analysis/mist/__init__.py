@@ -1,1 +1,0 @@
-"""The mist study: what a certificate costs a microcontroller that serves HTTPS."""

@@ -1,0 +1,1 @@
+"""What everything shares: errors, units, paths, labels, text, cores, platforms and radios."""

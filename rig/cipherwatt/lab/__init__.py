@@ -1,0 +1,1 @@
+"""Making measurements: benches, targets, meters, emulators, builds and the recording loop."""

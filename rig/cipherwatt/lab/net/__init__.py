@@ -1,0 +1,1 @@
+"""What studies share for TLS, certificates, web servers and capturing."""

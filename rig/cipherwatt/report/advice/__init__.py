@@ -1,1 +1,0 @@
-"""Advice as sentences and tables, for the command and the notebook alike."""

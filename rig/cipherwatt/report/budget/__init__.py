@@ -1,1 +1,0 @@
-"""The budget study's tables, findings and errata, as readers see them."""

@@ -1,0 +1,100 @@
+"""Verdicts as the rows of `claims.csv`, `claim-ratios.csv` and the scorecard."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from cipherwatt.analysis.claims import EQUAL_POWER, Comparison, Judgement
+from cipherwatt.base.labels import Basis, Provenance
+from cipherwatt.runs.platforms import Distance, platform_of
+from cipherwatt.runs.tables import Tables
+
+CLAIM_COLUMNS = """
+id study claim published tolerance ours low high provenance basis verdict reason platform exhibit
+""".split()  # noqa: SIM905
+RATIOS = "claim-ratios"
+"""The table of every ratio, which shows a claim that no other table or figure does."""
+
+
+def with_platform(judgement: Judgement, tables: Tables) -> Judgement:
+    """One that has data but names no platform gets what its study was recorded on."""
+    platform = judgement.platform
+    if not platform and any(comparison.ours for comparison in judgement.comparisons):
+        platform = _recorded_on(judgement, tables)
+    beside = [with_platform(other, tables) for other in judgement.beside]
+    return replace(judgement, platform=platform, beside=beside)
+
+
+def claim_row(study: str, stated: Mapping[Any, Any], judgement: Judgement) -> dict[str, Any]:
+    """`CLAIM_COLUMNS`, and what the scorecard shows besides."""
+    ours = vars(judgement.deciding.ours) if judgement.deciding.ours else {}
+    ours = {key: float(value) for key, value in ours.items() if pd.notna(value)}
+    others = [
+        f"Beside it, on {other.platform}: {other.verdict}. {other.summary}"
+        for other in judgement.beside
+    ]
+    return _shown(judgement) | {
+        "id": judgement.id,
+        "study": study,
+        "claim": stated["claim"],
+        "published": stated["published"],
+        "ours": ours.get("value"),
+        "low": ours.get("low"),
+        "high": ours.get("high"),
+        "basis": judgement.basis.value,
+        "reason": " ".join([judgement.reason, *others]),
+        "exhibit": stated.get("exhibit", RATIOS),
+        "hardware_part": judgement.hardware_part,
+        "equal_power": EQUAL_POWER in judgement.reason,
+        "notes": judgement.notes,
+        "beside": [_shown(other) for other in judgement.beside],
+    }
+
+
+def ratio_rows(judgements: Iterable[Judgement]) -> pd.DataFrame:
+    """Every ratio on every platform. `decides` is false for the platforms beside a verdict."""
+    rows = pd.DataFrame(
+        {"claim": claim.id, "ratio": c.what, "tolerance": str(c.band)}
+        | (vars(c.ours) if c.ours else {})
+        | {"verdict": c.verdict.value, "provenance": own.provenance, "platform": own.platform}
+        | {"decides": own is claim, "interval": _kind(c), "n": c.ours and c.ours.n}
+        for claim in judgements
+        for own in (claim, *claim.beside)
+        for c in own.comparisons
+    )
+    return rows.astype({"n": "Int64"}) if len(rows) else rows
+
+
+def _shown(judgement: Judgement) -> dict[str, Any]:
+    """One platform's line of the scorecard."""
+    deciding, count = judgement.deciding, len(judgement.comparisons)
+    return {
+        "platform": judgement.platform,
+        "ratio": deciding.what if deciding.ours else "",
+        "tally": f"{count} ratios: {judgement.tally}" if deciding.ours and count > 1 else "",
+        "tolerance": judgement.tolerance,
+        "shown": deciding.shown,
+        "interval": _kind(deciding),
+        "provenance": str(judgement.provenance),
+        "verdict": judgement.verdict.value,
+    }
+
+
+def _kind(comparison: Comparison) -> str:
+    return comparison.ours.interval_kind if comparison.ours else ""
+
+
+def _recorded_on(judgement: Judgement, tables: Tables) -> str:
+    if judgement.basis == Basis.ARITHMETIC:
+        return "published figures"
+    targets = tables.manifest().get("setup", {}).get("targets", {}).values()
+    cores = sorted({target["core"] for target in targets if target.get("kind") == "emulator"})
+    platform = platform_of(tables, tables.study)
+    modelled = (
+        Provenance.MODELLED in judgement.provenance and platform.distance != Distance.OWN_HARDWARE
+    )
+    if cores and (modelled or Provenance.EMULATED in judgement.provenance):
+        return "emulated " + ", ".join(cores)
+    return platform.name

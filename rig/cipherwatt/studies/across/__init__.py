@@ -1,0 +1,1 @@
+"""What goes across the studies, and finds each by its registration."""

@@ -1,0 +1,1 @@
+"""How far the repeats of every study scatter."""

@@ -1,0 +1,69 @@
+"""The repeats of every registered study, and how many of them its claims need."""
+
+import importlib
+from collections.abc import Mapping
+
+import pandas as pd
+
+from cipherwatt.analysis import spread
+from cipherwatt.analysis.claims import Judgement
+from cipherwatt.analysis.quantities import stack_observations
+from cipherwatt.analysis.tables import stack
+from cipherwatt.report.scorecard import with_platform
+from cipherwatt.runs.tables import Tables
+from cipherwatt.studies.across.registry import registered
+from cipherwatt.studies.model_error import model_errors
+
+
+class Results:
+    """The tables that the notebook shows. docs/notebooks.md says what each holds."""
+
+    def __init__(self, tables: Tables) -> None:
+        self.repeats = repeats = spread.deviations(observed(tables))
+        variation, trials = spread.variation(repeats), spread.run_order(repeats)
+        shown = ["study", "cell", "quantity", "kind", "relative", "outlier", "provenance"]
+        self.deviations = with_profiles(repeats[shown], repeats)
+        self.variation = with_profiles(variation, repeats)
+        self.summary = with_profiles(spread.summary(variation), repeats)
+        self.run_order = with_profiles(trials, repeats)
+        self.drift = with_profiles(spread.drift(trials), repeats)
+        verdicts = _verdicts(tables)
+        self.needed = _needed(verdicts)
+        self.judged_emulated = [name for name, own in verdicts.items() if _all_emulated(own)]
+
+
+def observed(tables: Tables) -> pd.DataFrame:
+    return stack_observations(tables.read("observations", name) for name in registered())
+
+
+def with_profiles(table: pd.DataFrame, repeats: pd.DataFrame) -> pd.DataFrame:
+    """Each modelled row, with the power profiles of its study."""
+    used = repeats[repeats["profile"] != ""]
+    names = used["profile"].map(lambda profile: profile.partition(",")[0]).groupby(used["study"])
+    profiles = table["study"].map({study: ", ".join(sorted(set(own))) for study, own in names})
+    return table.assign(profile=profiles.where(table["provenance"] == "modelled"))
+
+
+def needed(tables: Tables, results: pd.DataFrame | None = None) -> pd.DataFrame:
+    """The repeats for each claim. Each ratio knows its own, so `results` plays no part."""
+    return _needed(_verdicts(tables))
+
+
+def _needed(verdicts: Mapping[str, list[Judgement]]) -> pd.DataFrame:
+    return stack(spread.repeats_needed(own) for own in verdicts.values())
+
+
+def _verdicts(tables: Tables) -> dict[str, list[Judgement]]:
+    """Those of each recorded study whose claims rest on repeats."""
+    found, errors = {}, model_errors(tables)
+    for name, study in registered().items():
+        if study.judged_on_repeats and len(tables.read("cells", name)):
+            judge = importlib.import_module(f"cipherwatt.studies.{name}.claims").judge
+            own = Tables(tables.bench, name)
+            found[name] = [with_platform(judgement, own) for judgement in judge(own, errors)]
+    return found
+
+
+def _all_emulated(judgements: list[Judgement]) -> bool:
+    platforms = {own.platform for claim in judgements for own in (claim, *claim.beside)} - {""}
+    return bool(platforms) and all(name.startswith("emulated") for name in platforms)

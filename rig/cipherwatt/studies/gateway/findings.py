@@ -1,0 +1,247 @@
+"""The gateway study's results as sentences, which follow the data."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from cipherwatt.analysis.cost.power_error import power_error
+from cipherwatt.analysis.stats import WIDE, Estimate, select, summarise
+from cipherwatt.analysis.tables import contrast
+from cipherwatt.base import text
+from cipherwatt.runs.platforms import CORTEX_A7
+from cipherwatt.runs.tables import Tables
+from cipherwatt.studies.gateway.analysis import Results
+from cipherwatt.studies.gateway.design import (
+    FACTORS,
+    FIRST_FOR_A_CLAIM,
+    LARGE,
+    MOST_FOR_A_CLAIM,
+    PAPER_REQUESTS_PER_CLIENT,
+    SERVERS,
+    SIDES,
+    SMALL,
+    TYPICAL,
+    WITHIN,
+)
+from cipherwatt.studies.gateway.loads import per_request
+from cipherwatt.studies.gateway.platforms import Loads
+from cipherwatt.studies.gateway.plots import NAMES
+from cipherwatt.studies.model_error import UNKNOWN
+
+
+def sentences(results: Results) -> dict[str, str | None]:
+    """By the names under which the paper inserts them. None where the bench lacks the data."""
+    captured = results.transactions
+    timed = per_request(results.cells)
+
+    def on_each(say: Callable[[Loads], str | None]) -> str | None:
+        said = ((own.platform.name, say(own)) for own in results.platforms)
+        return (
+            " ".join(f"On {_spelt(name)}, {s[0].lower()}{s[1:]}" for name, s in said if s) or None
+        )
+
+    def rsa_over_ecdsa(column: str, what: str) -> str | None:
+        return on_each(
+            lambda own: _typical_ratio(own, column, what + " with RSA is {} times that with ECDSA.")
+        )
+
+    pace = "ECDSA serves {} times RSA's requests a second."
+    sent = "For 512 B, RSA's bytes on the wire over ECDSA's are {}."
+    return {
+        "headline": headline(results.platforms[0]),
+        "cycles": cycles(results.cycles),
+        "error": error(results.platforms),
+        "joules": power_error().brief if len(results.cycles) else "",
+        "queueing": queueing(results.queueing),
+        "recording": recording(results.cells, results.manifest),
+        "spread": spread(timed),
+        "gzip": on_each(lambda own: gzip_effect(own.requests, own.allowing)),
+        "throughput": on_each(
+            lambda own: _typical_ratio(
+                own, "requests_per_s", "With 32 clients " + pace, "ecdsa", "rsa"
+            )
+        ),
+        "server-cpu": rsa_over_ecdsa("server_cpu_s", "The server's CPU time"),
+        "client-cpu": rsa_over_ecdsa("client_cpu_s", "The client's CPU time"),
+        "total-energy": rsa_over_ecdsa("total_j", "The gross energy of both sides"),
+        "busy": on_each(lambda own: busy_cores(own.requests, **TYPICAL)),
+        "first-call": first_call(results.first_transactions, captured),
+        "bytes": suite_ratio(captured, "wire_bytes", sent),
+    }
+
+
+def headline(own: Loads) -> str | None:
+    """What each suite costs nginx on the nearest platform."""
+    trials = select(own.requests, server="nginx", **TYPICAL)
+    ratio = own.allowing(contrast(trials, "server_j", "security", "rsa", "ecdsa"))
+    if ratio is None:
+        return None
+    joules, rates = (trials.groupby("security")[c].mean() for c in ("server_j", "requests_per_s"))
+    return (
+        f"On {_spelt(own.platform.name)}, a TLS request of 512 B costs nginx's board"
+        f" {text.quantity(joules['rsa'], 'J', 2)} with RSA-2048 and"
+        f" {text.quantity(joules['ecdsa'], 'J', 2)} with ECDSA P-256, a ratio of {ratio}"
+        f" ({trials['server_provenance'].dropna().min()}), at {rates['rsa']:,.0f} and"
+        f" {rates['ecdsa']:,.0f} requests a second from 32 clients."
+    )
+
+
+def cycles(counted: pd.DataFrame) -> str | None:
+    nginx = select(counted, server="nginx", security=["rsa", "ecdsa"])
+    if len(nginx) < 4:
+        return None
+    millions = (nginx.set_index(["side", "security"])["value"] / 1e6).to_dict()
+    return (
+        "With nginx, the server takes {:.1f} million emulated cycles a request with RSA and {:.1f}"
+        " million with ECDSA, and the client {:.1f} and {:.1f} million."
+    ).format(*(millions[side, suite] for side in SIDES for suite in ("rsa", "ecdsa")))
+
+
+def error(platforms: Sequence[Loads]) -> str | None:
+    allowance = next((own.allowance for own in platforms if own.allowance is not None), None)
+    if allowance is None:
+        return None
+    known = (
+        "The emulated board's ratios include the cycle model's allowance for a ratio,"
+        f" {allowance.ratio:.0%} either way."
+    )
+    return f"{UNKNOWN if math.isnan(allowance.ratio) else known} {power_error().sentence}"
+
+
+def queueing(compared: pd.DataFrame) -> str | None:
+    if compared.empty:
+        return None
+    size = compared["error"].abs()
+    return (
+        "Given the CPU times and bytes of two namespaces, the queueing model misses their measured"
+        f" throughput by {size.median():.1%} in the median of {len(size)} cells,"
+        f" and by {size.quantile(0.95):.0%} at the 95th percentile."
+    )
+
+
+def recording(cells: pd.DataFrame, manifest: Mapping[str, Any]) -> str | None:
+    """How long the timed loads were, and what was dropped or repeated."""
+    loads = select(cells, test="load")
+    if "pilot_loads" not in loads:
+        return None
+    repeats = loads.groupby(FACTORS).size()
+    each = loads["requests"] / loads["clients"]
+    return (
+        f"The {len(loads):,} timed loads last {loads['duration_s'].median():.1f} s in the median,"
+        f" with {each.min():,.0f} to {each.max():,.0f} requests a client where the paper has"
+        f" {PAPER_REQUESTS_PER_CLIENT}. They were sized by {loads['pilot_loads'].sum():,.0f} short"
+        " pilot loads, which are not kept, and none was dropped for its speed."
+        f" {manifest['failed_attempts']} attempts failed a check and were run again."
+        f" Of the {(repeats >= FIRST_FOR_A_CLAIM).sum()} cells that a claim compares,"
+        f" {(repeats > FIRST_FOR_A_CLAIM).sum()} went on beyond {FIRST_FOR_A_CLAIM} repeats towards"
+        f" an interval of {WITHIN - 1:.0%} either way, and {(repeats >= MOST_FOR_A_CLAIM).sum()}"
+        f" reached the cap of {MOST_FOR_A_CLAIM}."
+    )
+
+
+def _typical_ratio(
+    own: Loads, column: str, sentence: str, over: str = "rsa", under: str = "ecdsa"
+) -> str | None:
+    trials = select(own.requests, **TYPICAL)
+    found = {s: contrast(trials, column, "security", over, under, server=s) for s in SERVERS}
+    parts = [f"{own.allowing(ratio)} ({NAMES[s]})" for s, ratio in found.items() if ratio]
+    return text.sentence(sentence, parts)
+
+
+def _spelt(platform: str) -> str:
+    return "the emulated Orange Pi" if platform == CORTEX_A7 else NAMES.get(platform, platform)
+
+
+def suite_ratio(
+    trials: pd.DataFrame,
+    column: str,
+    sentence: str,
+    over: str = "rsa",
+    under: str = "ecdsa",
+    **where: object,
+) -> str | None:
+    """`sentence`, with the ratio on each server in place of its `{}`."""
+    chosen = select(trials, **{"gzip": False, "payload_bytes": SMALL} | where)
+    found = {s: contrast(chosen, column, "security", over, under, server=s) for s in SERVERS}
+    ratios = [f"{ratio} on {NAMES[server]}" for server, ratio in found.items() if ratio]
+    return text.sentence(sentence, ratios)
+
+
+def busy_cores(loads: pd.DataFrame, **where: object) -> str | None:
+    """Which side sets the pace, for each suite."""
+    parts = []
+    for suite in ("rsa", "ecdsa"):
+        if len(trials := select(loads, security=suite, **where).dropna(subset="server_cpu_s")):
+            busy = {s: (trials[f"{s}_cpu_s"] * trials["requests_per_s"]).median() for s in SIDES}
+            cores = "the server keeps {server:.2f} cores busy and the client {client:.2f}"
+            parts.append(f"with {NAMES[suite]} {cores.format_map(busy)}")
+    said = "; ".join(parts)
+    return f"{said[0].upper()}{said[1:]}." if said else None
+
+
+def gzip_effect(
+    loads: pd.DataFrame, allowing: Callable[..., Estimate | None] = lambda ratio, **_: ratio
+) -> str | None:
+    trials = select(loads, server="nginx", security="ecdsa", clients=16, payload_bytes=LARGE)
+    energy, pace, cpu = (
+        allowing(contrast(trials, column, "gzip", True, False), surplus=True)
+        for column in ("server_j", "requests_per_s", "server_cpu_s")
+    )
+    if not (energy and pace):
+        return None
+    return (
+        f"With nginx and ECDSA, gzip of 128 KiB multiplies the requests a second by {pace}"
+        + (f", the server's CPU time by {cpu}" if cpu else "")
+        + f" and the server's energy by {energy}."
+    )
+
+
+def first_call(first: pd.DataFrame, steady: pd.DataFrame) -> str | None:
+    both = pd.concat([first.assign(call="first"), steady.assign(call="steady")])
+    found = contrast(both, "handshake_s", "call", "first", "steady", security=["rsa", "ecdsa"])
+    if found is None:
+        return None
+    return (
+        f"The first TLS handshake of a Siege process takes {found} times as long as the next, "
+        "and is left out of the frame analysis."
+    )
+
+
+def spread(loads: pd.DataFrame) -> str | None:
+    cells = summarise(loads, FACTORS, "requests_per_s")
+    if cells.empty:
+        return None
+    wide = sum(Estimate(*ends).too_wide for ends in cells[["value", "low", "high"]].to_numpy())
+    return (
+        f"Of {len(cells)} timed load cells, {wide} have a throughput interval too wide for a "
+        f"conclusion (beyond a factor of {WIDE} either way, or from one repeat). "
+        f"{cells['outliers'].sum():.0f} of {cells['n'].sum():.0f} repeats are outliers, all kept."
+    )
+
+
+def errata(tables: Tables) -> dict[str, str]:
+    """What does not follow from the paper's own numbers, by its place in the paper."""
+    each = PAPER_REQUESTS_PER_CLIENT
+    return {
+        "Section 4.4": (
+            f"The text counts 51,200 requests for 128 clients, but 128 × {each} is {128 * each:,}. "
+            f"Its counts for 2 and 16 clients, {2 * each} and {16 * each:,}, do follow."
+        )
+    }
+
+
+def remarks(tables: Tables) -> dict[str, str]:
+    table5 = tables.published("table5")
+    server = table5.set_index(["server", "security"])["server_energy_mwh"].to_dict()
+    ratios = [
+        f"{server[s, 'rsa']} / {server[s, 'ecdsa']} = {server[s, 'rsa'] / server[s, 'ecdsa']:.2f}"
+        for s in SERVERS
+    ]
+    return {
+        "Section 4.4 and Table 5": (
+            "The text's 2 to 2.5 times the server's energy with RSA describes Figure 15. "
+            f"Table 5 gives a little more: {ratios[0]} on Apache, and {ratios[1]} on nginx."
+        )
+    }

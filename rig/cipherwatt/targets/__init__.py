@@ -1,1 +1,0 @@
-"""Places to run a workload: a Linux `Host`, or a `Device` that runs the firmware."""

@@ -1,0 +1,70 @@
+import pytest
+
+from cipherwatt.analysis import claims
+from cipherwatt.analysis.claims import Comparison, above, below
+from cipherwatt.analysis.stats import Estimate, ratio
+from cipherwatt.base.labels import Basis
+from cipherwatt.report.scorecard import claim_row, ratio_rows, with_platform
+from cipherwatt.runs.tables import Tables
+
+STATED = {"claim": "A is slower.", "published": "above 1"}
+SAMPLED = ratio([2, 2.1, 2.2], [1, 1.1, 1.05])
+M4, NAMESPACE = {"kind": "emulator", "core": "cortex-m4"}, {"kind": "namespace", "core": 0}
+
+
+def judged(*estimates, provenance="modelled", basis=Basis.STAND_IN):
+    ratios = [Comparison(f"r{n}", ours, above()) for n, ours in enumerate(estimates)]
+    return claims.judge("X1", ratios, provenance, basis, "A note.")
+
+
+class Recorded(Tables):
+    def __init__(self, *targets):
+        super().__init__("lab", "toy")
+        self.targets = dict(enumerate(targets))
+
+    def manifest(self, study=None):
+        return {"setup": {"targets": self.targets}, "machine": {"architecture": "x86_64"}}
+
+
+@pytest.mark.parametrize(
+    ("judgement", "targets", "platform"),
+    [
+        (judged(SAMPLED), [NAMESPACE], "x86_64"),
+        (judged(SAMPLED), [M4, NAMESPACE], "emulated cortex-m4"),
+        (judged(SAMPLED, provenance="measured"), [M4, NAMESPACE], "x86_64"),
+        (judged(SAMPLED), [M4, {"kind": "esp32"}], "bench lab"),
+        (judged(SAMPLED), [], "bench lab"),
+        (judged(SAMPLED, basis=Basis.ARITHMETIC), [M4], "published figures"),
+        (claims.on("emulated cortex-a7", judged(SAMPLED)), [NAMESPACE], "emulated cortex-a7"),
+        (judged(None), [M4], ""),
+    ],
+)
+def test_a_verdict_with_data_always_has_a_platform(judgement, targets, platform):
+    assert with_platform(judgement, Recorded(*targets)).platform == platform
+
+
+def test_a_row_names_its_ratio_and_keeps_what_stands_beside_the_verdict_apart():
+    emulated = judged(SAMPLED.widened(0.1), Estimate.exact(0.5).widened(0.1))
+    emulated = claims.assuming_equal_power(claims.partly_needs_hardware(emulated, "AES"))
+    claim = claims.nearest(claims.on("a7", emulated), claims.on("x86", judged(SAMPLED)))
+    row = claim_row("toy", STATED, claim)
+    assert (row["ratio"], row["tally"]) == ("r1", "2 ratios: holds 1, differs 1")
+    assert (row["hardware_part"], row["equal_power"], row["notes"]) == ("AES", True, "A note.")
+    assert [(b["platform"], b["verdict"]) for b in row["beside"]] == [("x86", "holds")]
+    assert "Beside it, on x86: holds." in row["reason"]
+    assert ratio_rows([claim])[["platform", "decides", "interval"]].to_numpy().tolist() == [
+        ["a7", True, "95% + allowance"],
+        ["a7", True, "allowance"],
+        ["x86", False, "95%"],
+    ]
+
+
+def test_a_claim_without_data_shows_its_own_band_and_not_its_controls():
+    ratios = [Comparison("", None, band) for band in (below(), above(), above())]
+    claim = claims.needs_hardware(claims.judge("X1", ratios, "measured", Basis.STAND_IN), "No.")
+    assert claim_row("toy", STATED, claim)["tolerance"] == "above 1"
+
+
+def test_an_end_that_clears_the_bands_edge_does_not_print_as_the_edge():
+    row = claim_row("toy", STATED, judged(Estimate(1.0837, 1.0008, 1.1712)))
+    assert row["shown"] == "1.084 [1.001, 1.171]"
