@@ -24,7 +24,7 @@ chip's wait states and with the studies'. It is no confidence interval, and is a
 *The Cortex-A7* of the gateway paper's Orange Pi PC runs in QEMU, with Debian's kernel and packages. A
 plugin prices each block once, from an in-order pipeline with the issue cycles, latencies and dual issue
 that Rullgård measured @rullgard2014 and that Arm described for GCC. It leaves out caches, memory,
-mispredicted branches and the real cost of the Ethernet hardware. We committed the model before comparing
-it with any board, and have not changed it since. @silicon-cortex-a7 sets it beside published runs of
+mispredicted branches and the real cost of the Ethernet hardware. We fixed the model before comparing
+it with any board, and have not changed it since, though the repository's history does not show that order. @silicon-cortex-a7 sets it beside published runs of
 `openssl speed`. #say("a7-error") #say("a7-rsa") #say("a7-allowance") No like-for-like figure covers
 P-256, RSA with NEON or the kernel.
