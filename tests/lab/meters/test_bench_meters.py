@@ -1,6 +1,8 @@
 """Meters as a bench file declares them."""
 
+import math
 import time
+from itertools import product
 
 import pytest
 
@@ -54,7 +56,6 @@ def one_sensor(**changes):
         (one_sensor(address=40), "sensors.server.*from 0x40 to 0x4f"),
         (one_sensor(chip="ina3221"), "ina219 or ina226"),
         (one_sensor(shunt_ohms=0), "above 0"),
-        (one_sensor(shunt_ohms=float("nan")), "above 0"),
         (one_sensor(max_current_a=4), "at most 3.2 A .* a shunt of at most 0.08 Ω"),
         ({"kind": "ina2xx", "bus": 1, "sensors": {"server": SHUNT, "client": SHUNT}}, "bridge A0"),
         ({"kind": "remote", **PAIR, "url": "http://me:secret@127.0.0.1"}, "METER_TOKEN"),
@@ -67,6 +68,21 @@ def one_sensor(**changes):
 def test_a_wrong_key_is_named(rig_with, meter, message):
     with pytest.raises(InputError, match=message):
         rig_with(meter)
+
+
+@pytest.mark.parametrize("value", [math.inf, -math.inf, math.nan])
+@pytest.mark.parametrize(
+    ("kind", "key"),
+    [
+        *product(["cpu", "cycles"], ["voltage_v", "idle_w", "busy_core_w"]),
+        *product(["cycles"], ["clock_hz", "cores", "link_mbit"]),
+        *product(["ina2xx"], ["shunt_ohms", "max_current_a", "address"]),
+    ],
+)
+def test_a_number_that_is_not_finite_is_named(rig_with, kind, key, value):
+    profile = {"kind": kind, "watches": ["server"], key: value}
+    with pytest.raises(InputError, match=f"{key}.* finite"):
+        rig_with(one_sensor(**{key: value}) if kind == "ina2xx" else profile)
 
 
 def test_a_misspelt_target_is_refused(rig_with):

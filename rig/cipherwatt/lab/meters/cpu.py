@@ -5,6 +5,7 @@ core. Each sample is the mean since the one before it, so a late sample loses no
 """
 
 import ctypes
+import math
 import os
 import platform
 import struct
@@ -17,6 +18,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from cipherwatt.base.errors import InputError
+from cipherwatt.base.schema import Positive
 from cipherwatt.lab.meters.base import MeterKind, header
 
 if TYPE_CHECKING:
@@ -35,13 +37,13 @@ class PowerProfile:
 
     watches: tuple[str, ...]
     profile: str = "default"
-    voltage_v: float = 5.0
+    voltage_v: Positive = 5.0
     idle_w: float = 1.0
-    busy_core_w: float = 0.5
+    busy_core_w: Positive = 0.5
 
     def __post_init__(self) -> None:
-        if not (self.voltage_v > 0 and self.busy_core_w > 0 and self.idle_w >= 0):
-            raise ValueError("voltage_v and busy_core_w must be above 0, and idle_w not below it")
+        if not 0 <= self.idle_w < math.inf:
+            raise ValueError("idle_w must be a finite number, 0 or more")
         if not self.profile.isprintable():
             raise ValueError("profile must be one line of text")
 

@@ -38,8 +38,9 @@ class Shunt:
             raise ValueError(f"chip must be {' or '.join(CHIPS)}")
         if not isinstance(self.address, int) or not 0x40 <= self.address <= 0x4F:
             raise ValueError("address must be from 0x40 to 0x4f, written with its 0x")
-        if not (0 < self.shunt_ohms < math.inf and self.max_current_a > 0):
-            raise ValueError("shunt_ohms and max_current_a must be above 0")
+        for key in ("shunt_ohms", "max_current_a"):  # By hand: a meter host has no pydantic.
+            if not 0 < getattr(self, key) < math.inf:
+                raise ValueError(f"{key} must be a finite number above 0")
         if not self._ranges_v():
             widest_v = max(CHIPS[self.chip].configs)
             raise ValueError(
