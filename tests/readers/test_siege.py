@@ -84,6 +84,17 @@ def test_the_command_sums_the_runs(cli, tmp_path):
     assert "2.5 s" in cli("siege", path).out
 
 
+@pytest.mark.parametrize(
+    ("successful", "failed", "said"),
+    [(0, 0, "1,600 errors"), (1590, 10, "10 errors"), (1603, 3, "redirect"), (1600, 25, None)],
+)
+def test_counts_that_do_not_add_up_are_reported(cli, tmp_path, successful, failed, said):
+    rows = [ROW.replace("1590,  4", counts) for counts in ("1600, 0", f"{successful}, {failed}")]
+    (path := tmp_path / "siege.log").write_text("".join(rows))
+    warnings = cli("siege", path, "--json").json["warnings"]
+    assert ["run 2: 1,600" in w and said in w for w in warnings] == ([True] if said else [])
+
+
 def test_a_file_without_a_summary_gets_status_2_and_the_fix(cli, tmp_path):
     (path := tmp_path / "out.txt").write_text("HTTP/1.1 200  0.01 secs:  891 bytes ==> GET  /\n")
     answer = cli("siege", path)

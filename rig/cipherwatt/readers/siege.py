@@ -25,6 +25,24 @@ class SiegeRun:
     longest_transaction_s: float | None = None
     shortest_transaction_s: float | None = None
 
+    def discrepancy(self) -> str | None:
+        """Why the counts do not add up. Siege's failures are not among its transactions."""
+        counts = (
+            f"{self.transactions:,} transactions, {self.successful_transactions:,} successful "
+            f"and {self.failed_transactions:,} failed do not add up"
+        )
+        if (unsuccessful := self.transactions - self.successful_transactions) > 0:
+            return (
+                f"{counts}. Siege counts an answer such as 404 as a transaction, and not as a "
+                f"failure, so its rate and times include {unsuccessful:,} errors. Check the URLs."
+            )
+        if unsuccessful < 0:
+            return (
+                f"{counts}. Siege leaves out a transaction whose redirect fails, or that "
+                "`--time` cuts short, though it counts the answer as successful."
+            )
+        return None
+
 
 _FIELDS = {  # our name: its labels in the summary and in the log's header
     "transactions": ("transactions", "trans"),

@@ -47,4 +47,10 @@ def command(
         for number, run in enumerate(runs, 1)
     )
     headers = ("run", "transactions", "successful", "failed", "elapsed", "per second", "response")
-    emit(result, table(rows, *headers, "data", title=f"{file.name} (measured)"), as_json=as_json)
+    view = table(rows, *headers, "data", title=f"{file.name} (measured)")
+    warnings = [
+        f"{file}, run {number}: {discrepancy}"
+        for number, run in enumerate(runs, 1)
+        if (discrepancy := run.discrepancy())
+    ]
+    emit(result, view, as_json=as_json, warnings=warnings)
