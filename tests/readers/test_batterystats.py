@@ -32,6 +32,28 @@ def test_each_layout_gives_the_drain_per_uid(text):
     assert stats.uids["u0a7"].parts_c == {"cpu": 7.2, "wifi": 1.8}
 
 
+@pytest.mark.parametrize(
+    ("printed", "mah", "warned"),
+    [
+        ("0-10,0", (0, 10), False),
+        ("0", (0, 0), False),  # the level has not yet fallen by one percent
+        ("60.0-70.0", (60, 70), True),
+    ],
+)
+def test_the_gauge_stands_beside_the_computed_drain(cli, tmp_path, printed, mah, warned):
+    (path := tmp_path / "dump.txt").write_text(OLD.replace("0-10,0", printed))
+    result = cli("energy", path, "--voltage", 4, "--json").json
+    joules = [result["gauge"][bound]["energy_j"] for bound in ("low", "high")]
+    assert joules == pytest.approx([bound * 3.6 * 4 for bound in mah])
+    assert ("gauge fell by 60 to 70 mAh" in result["warnings"][-1]) == warned
+    assert len(result["warnings"]) == 1 + warned
+    assert "gauge (measured)" in cli("energy", path).out
+
+
+def test_a_computed_drain_above_the_gauge_contradicts_it():
+    assert parse_batterystats(NEW.replace("drain: 10,", "drain: 400,")).contradicts_gauge()
+
+
 def test_a_dump_without_an_estimate_says_how_to_get_one():
     with pytest.raises(InputError, match="battery unplug"):
         parse_batterystats("Statistics since last charge:\n  System starts: 0\n")

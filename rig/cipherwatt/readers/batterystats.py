@@ -1,6 +1,7 @@
 """`adb shell dumpsys batterystats`: Android's estimate of what drained the battery.
 
-Android multiplies usage counters by the maker's power profile, so every figure is modelled.
+Android multiplies usage counters by the maker's power profile, so every figure is modelled,
+except the battery gauge's.
 """
 
 import re
@@ -20,6 +21,7 @@ _NUMBER = r"-?\d+(?:[.,]\d+)?(?:E-?\d+)?"
 _UID = re.compile(rf"uid (\w+): ({_NUMBER})(.*)", re.IGNORECASE)
 _COMPONENT = re.compile(rf"([A-Za-z][\w -]*): ({_NUMBER})")
 _PART = re.compile(rf"(?<![\w:])(\w+)=({_NUMBER})")
+_GAUGE = re.compile(rf"actual drain: ({_NUMBER})(?:-({_NUMBER}))?")
 _SECONDS = {"d": 86_400, "h": 3_600, "m": 60, "s": 1, "ms": 1e-3}
 
 
@@ -41,6 +43,15 @@ class BatteryStats:
     """By UID as Android prints it: 1000, or u0a248 for UID 10248."""
     components_c: dict[str, float]
     """In the old layout these add to the UIDs. In the new one they include them."""
+    gauge_c: tuple[float, float] | None = None
+    """The least and the most drain by the battery's gauge, which counts whole percent."""
+
+    def contradicts_gauge(self) -> bool:
+        """Whether the computed drain lies more than one of the gauge's steps outside its range."""
+        if self.gauge_c is None:
+            return False
+        (low, high), step = self.gauge_c, (self.capacity_c or 0) / 100
+        return not low - step <= self.charge_c <= high + step
 
 
 def is_batterystats(text: str) -> bool:
@@ -69,7 +80,8 @@ def parse_batterystats(text: str, name: str = "dumpsys batterystats") -> Battery
         elif (component := _COMPONENT.match(line)) and "Computed drain" not in line:
             components.setdefault(component[1], _coulombs(component[2]))
     duration = _time_on_battery(text[: section.start()])
-    return BatteryStats(duration, _charge("Capacity", lines), drain, uids, components)
+    capacity = _charge("Capacity", lines)
+    return BatteryStats(duration, capacity, drain, uids, components, _gauge(lines))
 
 
 def _indented(text: str, depth: int) -> list[str]:
@@ -84,6 +96,12 @@ def _indented(text: str, depth: int) -> list[str]:
 def _charge(label: str, lines: list[str]) -> float | None:
     match = re.search(rf"{label}: ({_NUMBER})", "\n".join(lines))
     return _coulombs(match[1]) if match else None
+
+
+def _gauge(lines: list[str]) -> tuple[float, float] | None:
+    """Android prints one number if both bounds are equal."""
+    match = _GAUGE.search("\n".join(lines))
+    return (_coulombs(match[1]), _coulombs(match[2] or match[1])) if match else None
 
 
 def _coulombs(mah: str) -> float:
