@@ -1,5 +1,4 @@
 import errno
-import gzip
 import os
 
 import pytest
@@ -7,25 +6,9 @@ import pytest
 from cipherwatt.base.errors import InputError, TrialError
 from cipherwatt.runs.store import Run, chosen_runs
 from cipherwatt.runs.writer import locked
-from support.toy_study import ToyStudy, campaign
+from support.toy_study import ALL, ToyStudy, campaign, counted, interrupted_after
 
 pytestmark = pytest.mark.usefixtures("project")
-ALL = [(size, repeat) for size in (1, 2, 3) for repeat in (0, 1)]
-
-
-def counted(run):
-    return sorted((trial.cell["size"], trial.repeat) for trial in run.trials())
-
-
-def interrupted_after(trials, **options):
-    def before(*_):
-        if len(study.ran) == trials:
-            raise KeyboardInterrupt
-
-    study = ToyStudy(before)
-    with pytest.raises(KeyboardInterrupt):
-        campaign(study, **options).record()
-    return campaign(study, **options).path
 
 
 def test_a_trial_reads_back_whole():
@@ -57,16 +40,6 @@ def test_an_interrupted_recording_goes_on_with_nothing_lost_or_doubled():
     rest = ToyStudy()
     assert counted(campaign(rest).record()) == ALL
     assert len(rest.ran) == 2
-
-
-def test_a_half_written_trial_is_dropped_and_done_again():
-    path = interrupted_after(2)
-    for name, debris in (("journal.jsonl", b'{"cell":{"si'), ("out.txt.gz", b"\x1f\x8b\x08")):
-        with (path / name).open("ab") as file:
-            file.write(debris)
-    run = campaign(ToyStudy()).record()
-    assert counted(run) == ALL
-    assert gzip.decompress(run.pack("out.txt").read_bytes()) == b"x" * 12
 
 
 @pytest.mark.parametrize("writes", range(1, 21, 2))

@@ -1,9 +1,13 @@
 """A study with no hardware, for testing the recorder."""
 
+import pytest
+
 from cipherwatt.lab.bench import Bench
 from cipherwatt.lab.campaign import Campaign
 from cipherwatt.runs.format import Outcome
 from cipherwatt.runs.plan import Cell
+
+ALL = [(size, repeat) for size in (1, 2, 3) for repeat in (0, 1)]
 
 
 class ToyStudy:
@@ -28,6 +32,21 @@ class ToyStudy:
         return Outcome({"twice": 2 * size}, [{"step": 0}, {"step": size}], {"out.txt": b"x" * size})
 
 
-def campaign(study, grid="smoke", label=None, seed=1):
-    bench = Bench(name="desk", seed=seed, studies={"toy": {"targets": []}})
+def campaign(study, grid="smoke", label=None, seed=1, **keys):
+    bench = Bench(name="desk", seed=seed, **{"studies": {"toy": {"targets": []}}} | keys)
     return Campaign(bench, "toy", study.plan, study.session, grid, label)
+
+
+def counted(run):
+    return sorted((trial.cell["size"], trial.repeat) for trial in run.trials())
+
+
+def interrupted_after(trials, **options):
+    def before(*_):
+        if len(study.ran) == trials:
+            raise KeyboardInterrupt
+
+    study = ToyStudy(before)
+    with pytest.raises(KeyboardInterrupt):
+        campaign(study, **options).record()
+    return campaign(study, **options).path

@@ -1,5 +1,7 @@
 """The failures that cipherwatt explains instead of crashing on."""
 
+import sys
+
 
 class InputError(Exception):
     """Something the user can put right. The message names the file, place, cause and fix."""
@@ -7,3 +9,12 @@ class InputError(Exception):
 
 class TrialError(Exception):
     """One attempt at a cell does not count. The campaign records the cause and goes on."""
+
+
+def warn(text: str) -> None:
+    print(f"warning: {printable(text)}", file=sys.stderr, flush=True)
+
+
+def printable(text: str) -> str:
+    """The text with its control characters escaped, so that it cannot steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)

@@ -8,9 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cipherwatt.base.errors import printable, warn
+
 if TYPE_CHECKING:
     from rich.console import RenderableType
     from rich.table import Table
+
+__all__ = ["JsonFlag", "emit", "printable", "table"]
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON in SI units.")]
 
@@ -23,7 +27,7 @@ def emit(
 ) -> None:
     """Print `result` as JSON, or else the `views`. Warnings go to standard error either way."""
     for warning in warnings:
-        print(f"warning: {printable(warning)}", file=sys.stderr)
+        warn(warning)
     if as_json:
         document = {**result, "warnings": list(warnings)}
         indent = 2 if sys.stdout.isatty() else None
@@ -55,11 +59,6 @@ def table(rows: Iterable[Sequence[object]], *headers: str, title: str | None = N
     for row in rows:
         view.add_row(*(Text("unknown" if cell is None else printable(str(cell))) for cell in row))
     return view
-
-
-def printable(text: str) -> str:
-    """The text with its control characters escaped, so that it cannot steer the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
 
 
 def _nulled(value: Any) -> Any:

@@ -6,7 +6,7 @@ A kind of target or meter is the module of that name in `targets` or `meters`, i
 import dataclasses
 import importlib
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal, get_args
@@ -65,6 +65,27 @@ class Bench(BaseModel):
         setup = self.studies[study]
         kinds = {role: self.part("targets", name)[0].KIND for role, name in setup.targets.items()}
         return Equipment(kinds, bool(setup.meters), f"bench {self.name}: studies.{study}.targets")
+
+    def settings(self, study: str) -> dict[str, Any]:
+        """Every setting of a study's targets, by their roles, and of its meters."""
+        setup = self.studies[study]
+        parts: dict[Family, dict[str, str]]
+        parts = {"targets": setup.targets, "meters": {name: name for name in setup.meters}}
+        found = {}
+        for family, names in parts.items():
+            for role, name in names.items():
+                driver, settings = self.part(family, name)
+                keys = TypeAdapter(driver.Settings).dump_python(settings, mode="json")
+                keys = {"kind": getattr(self, family)[name]["kind"], **keys}
+                found |= {f"{family}.{role}.{key}": value for key, value in keys.items()}
+        return found
+
+    def blind_meters(self, study: str) -> Iterator[str]:
+        """A complaint for each meter of a study that would give it no samples."""
+        setup = self.studies[study]
+        for name in setup.meters:
+            if set(self.part("meters", name)[1].watches).isdisjoint(setup.targets.values()):
+                yield f"{name} watches none of this study's targets; correct one of the two"
 
 
 def read_bench(name: str, all_studies: Mapping[str, Any]) -> Bench:

@@ -2,31 +2,30 @@
 
 import random
 import shutil
-import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import Protocol
 
-from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.base.errors import InputError, TrialError, warn
 from cipherwatt.base.progress import Progress
 from cipherwatt.lab.bench import Bench
+from cipherwatt.lab.conditions import bench_difference, difference
 from cipherwatt.lab.goals import Schedule, further_rounds
 from cipherwatt.lab.machine import describe_machine, source_commit
 from cipherwatt.lab.rig import Rig
-from cipherwatt.runs.format import MANIFEST, Manifest, Outcome, Trial, trial_key
+from cipherwatt.runs.format import JOURNAL, MANIFEST, Manifest, Outcome, Trial, trial_key
 from cipherwatt.runs.plan import Cell, Equipment, Grid
-from cipherwatt.runs.store import Run, run_path
-from cipherwatt.runs.writer import RunWriter, locked, now
+from cipherwatt.runs.store import Run, holds_run, run_path
+from cipherwatt.runs.writer import RunWriter, locked, now, set_aside
 
 ATTEMPTS = 3
 GIVE_UP_AFTER = 10
 """Trials in a row that used up their attempts. By then the bench is at fault, not the cells."""
-_CPU = "processor"
-"""A condition of timed trials only: a count is the same on any node of a cluster."""
+_NEW_RUN = "start a new run with --config run=NAME"
 
 
 class Recorder(Protocol):
@@ -67,12 +66,19 @@ class Campaign:
         trials = [(cell, repeat) for cell in cells for repeat in range(cell.repeats)]
         return sorted(trials, key=lambda trial: (trial[1] + shuffler.random()) / trial[0].repeats)
 
+    def check_finished(self) -> list[str]:
+        """Refuse a finished run that is damaged, and warn of one that the bench has left behind."""
+        run = Run(self.path)
+        run.verify()
+        if changed := bench_difference(run.manifest, self._manifest({}, 0)):
+            return [f"{self.path} was recorded with another {changed}. For the new one, {_NEW_RUN}"]
+        return []
+
     def record(self) -> Run:
         with locked(self.path.parent, f"bench {self.bench.name} is busy"):
             if not self.finished:
-                shards = sorted(self._shards().glob(f"*/{MANIFEST}"))
-                self._record(self.path, self.schedule(), [Run(shard.parent) for shard in shards])
-            shutil.rmtree(self._shards(), ignore_errors=True)
+                self._record(self.path, self.schedule(), self._intact_shards())
+            self._clear_shards()
         return Run(self.path)
 
     def record_shard(self, index: int, count: int) -> None:
@@ -87,23 +93,38 @@ class Campaign:
     def _shards(self) -> Path:
         return self.path.with_name(f".{self.path.name}.shards")
 
+    def _intact_shards(self) -> list[Run]:
+        intact = []
+        for path in sorted(self._shards().glob("*/")):
+            with suppress(InputError):  # Its trials are done again, and it is set aside.
+                (shard := Run(path)).verify()
+                intact.append(shard)
+        return intact
+
+    def _clear_shards(self) -> None:
+        """Remove those that the run now holds, trial for trial."""
+        if not self._shards().exists():
+            return
+        held = _stamps(Run(self.path))
+        adopted = [shard.path for shard in self._intact_shards() if _stamps(shard) <= held]
+        for path in self._shards().glob("*/"):
+            if path not in adopted and holds_run(path):
+                set_aside(self.path, path, "it is damaged, or its trials were done again")
+        shutil.rmtree(self._shards())
+
     def _record(self, path: Path, schedule: Schedule, shards: Sequence[Run]) -> None:
+        for complaint in self.bench.blind_meters(self.name):
+            raise InputError(f"bench {self.bench.name}: studies.{self.name}.meters: {complaint}")
         with _Connection(self) as connection:
             try:
                 tools = Rig(self.bench, self.name).pinned_tools() | {**connection.recorder().tools}
                 manifest = self._manifest(tools, len(schedule))
             except TrialError as error:
                 raise InputError(f"cannot set up bench {self.bench.name}: {error}") from None
-            manifest.started = min([manifest.started, *(s.manifest.started for s in shards)])
-            run = RunWriter(path, manifest)
-            timed = any(cell.timed for cell, _ in schedule)
-            if changed := _difference(run.manifest, manifest, ignore=() if timed else [_CPU]):
-                raise InputError(
-                    f"{path} was started with another {changed}, and the two cannot be pooled. "
-                    "Go back to it, or start a new run with --config run=NAME"
-                )
+            shards = [s for s in shards if not difference(s.manifest, manifest, timed=False)]
+            run = _open_run(path, manifest, schedule, shards)
             for shard in shards:
-                _adopt(shard, run)
+                _adopt(shard, run, schedule)
             done, planned = _keys(run), 0
             with Progress(self.path.name, logged=True) as progress:
                 for stage in chain([schedule], further_rounds(schedule, run)):
@@ -126,6 +147,7 @@ class Campaign:
                 "targets": {role: self.bench.targets[name] for role, name in setup.targets.items()},
                 "meters": {name: self.bench.meters[name] for name in setup.meters},
             },
+            settings=self.bench.settings(self.name),
             commit=source_commit(),
             tools=dict(tools),
             machine=describe_machine(),
@@ -178,7 +200,7 @@ def _work_through(
             run.append(trial, outcome)
             if trial.error is None:
                 break
-            print(f"warning: {dict(cell.params)} failed: {trial.error}", file=sys.stderr)
+            warn(f"{dict(cell.params)} failed: {trial.error}")
         lost_in_a_row = lost_in_a_row + 1 if trial.error else 0
         if lost_in_a_row >= min(GIVE_UP_AFTER, run.manifest.planned_trials):
             raise InputError(
@@ -187,29 +209,51 @@ def _work_through(
             )
 
 
-def _adopt(shard: Run, run: RunWriter) -> None:
-    if _difference(shard.manifest, run.manifest, ignore=["grid size", _CPU]):
-        return
-    done = _keys(run)
+def _open_run(
+    path: Path, manifest: Manifest, schedule: Schedule, shards: Sequence[Run]
+) -> RunWriter:
+    """A new run, or the unfinished one if it can go on. A refusal has changed no file."""
+    if holds_run(path):
+        earlier = Run(path)
+        if not (changed := _obstacle(earlier, manifest, schedule)):
+            return _resume(RunWriter(path, manifest), manifest)
+        if any(earlier.trials()) or any(path.glob("*.gz")):
+            raise InputError(
+                f"{path} was started with another {changed}, and the two cannot be pooled. "
+                f"Go back to it, or {_NEW_RUN}"
+            )
+        for file in (*path.glob(JOURNAL), path / MANIFEST):
+            set_aside(path, file, f"no trial was recorded with that {changed}")
+    manifest.started = min([manifest.started, *(shard.manifest.started for shard in shards)])
+    return RunWriter(path, manifest)
+
+
+def _obstacle(earlier: Run, manifest: Manifest, schedule: Schedule) -> str | None:
+    if changed := difference(earlier.manifest, manifest, any(cell.timed for cell, _ in schedule)):
+        return changed
+    planned = {trial_key(cell.params, 0) for cell, _ in schedule}
+    same_cells = all(trial_key(trial.cell, 0) in planned for trial in earlier.trials())
+    return None if same_cells and earlier.manifest.planned_trials == len(schedule) else "grid"
+
+
+def _resume(run: RunWriter, today: Manifest) -> RunWriter:
+    if run.manifest.commit != today.commit:
+        warn(f"{run.path} was started at commit {run.manifest.commit}, and goes on at another")
+    again = today.model_dump(include={"started", "commit", "machine"})
+    run.update(resumed=[*run.manifest.resumed, again])
+    return run
+
+
+def _adopt(shard: Run, run: RunWriter, schedule: Schedule) -> None:
+    wanted = {trial_key(cell.params, repeat) for cell, repeat in schedule} - _keys(run)
     for trial in shard.trials():
-        if trial_key(trial.cell, trial.repeat) not in done:
+        if trial_key(trial.cell, trial.repeat) in wanted:
             files = {name: shard.attachment(trial, name) for name in trial.attachments}
             run.append(trial, Outcome(trial.values, attachments=files))
 
 
-def _difference(old: Manifest, new: Manifest, ignore: Sequence[str]) -> str | None:
-    def conditions(manifest: Manifest) -> dict[str, object]:
-        return {
-            "seed": manifest.seed,
-            "bench file": manifest.setup,
-            "grid size": manifest.planned_trials,
-            _CPU: manifest.machine.get("cpu"),
-            **manifest.tools,
-        }
-
-    before, after = conditions(old), conditions(new)
-    changed = (name for name in before | after if before.get(name) != after.get(name))
-    return next((name for name in changed if name not in ignore), None)
+def _stamps(run: Run) -> set[tuple[str, float]]:
+    return {(trial_key(trial.cell, trial.repeat), trial.epoch_s) for trial in run.trials()}
 
 
 def _keys(run: Run) -> set[str]:
@@ -217,4 +261,4 @@ def _keys(run: Run) -> set[str]:
 
 
 def _is_finished(path: Path) -> bool:
-    return (path / MANIFEST).exists() and Run(path).manifest.finished is not None
+    return holds_run(path) and Run(path).manifest.finished is not None

@@ -13,6 +13,7 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 JOURNAL = "journal.jsonl"
 ROWS = "rows.jsonl"
+SET_ASIDE = "set-aside"
 GRIDS = get_args(Grid)
 """From the smallest to the largest."""
 IMPORTED = "imported"
@@ -44,14 +45,18 @@ class Manifest(BaseModel):
     description: str = ""
     setup: dict[str, Any] = {}
     """The bench file's entries for the targets and meters of this study."""
+    settings: dict[str, Any] = {}
+    """The same with their defaults, as `meters.cpu.idle_w` and so on."""
     commit: str | None = None
     tools: dict[str, str] = {}
     machine: dict[str, Any] = {}
     planned_trials: int
     started: str
+    resumed: list[dict[str, Any]] = []
+    """For each time that it was taken up again: `started`, `commit` and `machine`."""
     finished: str | None = None
     checksums: dict[str, str] = {}
-    """SHA-256 of every other file, written when the run is finished."""
+    """SHA-256 of the journal and of each pack, written when the run is finished."""
 
 
 class Trial(BaseModel):

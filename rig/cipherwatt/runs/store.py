@@ -22,9 +22,10 @@ from cipherwatt.runs.format import (
     ROWS,
     Manifest,
     Trial,
+    trial_key,
 )
 
-_RESTORE = "Restore it from git or a backup"
+RESTORE = "Restore it from git or a backup"
 
 
 class Run:
@@ -46,7 +47,7 @@ class Run:
                 try:
                     yield Trial.model_validate_json(line)
                 except ValidationError:
-                    raise InputError(f"{path}, line {number}: damaged. {_RESTORE}") from None
+                    raise InputError(f"{path}, line {number}: damaged. {RESTORE}") from None
 
     def trials(self) -> Iterator[Trial]:
         """The attempts that count."""
@@ -57,6 +58,8 @@ class Run:
 
     def attachment(self, trial: Trial, name: str) -> bytes:
         offset, length = trial.attachments[name]
+        if not self.pack(name).exists():
+            raise InputError(f"{self.pack(name)}: named in the journal, but missing. {RESTORE}")
         with self.pack(name).open("rb") as pack:
             pack.seek(offset)
             member = pack.read(length)
@@ -65,7 +68,7 @@ class Run:
                 return gzip.decompress(member)
         except (gzip.BadGzipFile, EOFError, zlib.error):
             pass
-        raise InputError(f"{self.pack(name)}: damaged after byte {offset}. {_RESTORE}")
+        raise InputError(f"{self.pack(name)}: damaged after byte {offset}. {RESTORE}")
 
     def rows(self, trial: Trial) -> dict[str, list[Any]]:
         """The trial's `Outcome.rows`, column by column."""
@@ -74,14 +77,35 @@ class Run:
     def files(self) -> list[Path]:
         return sorted(path for path in self.path.iterdir() if path.is_file())
 
+    def pack_ends(self) -> dict[Path, int]:
+        """Where each pack's last trial ends. Refuses a journal that no recording would write."""
+        ends: dict[Path, int] = {}
+        seen = set()
+        for number, trial in enumerate(self.journal(), 1):
+            place = f"{self.path / JOURNAL}, line {number}"
+            if (key := trial_key(trial.cell, trial.repeat)) in seen:
+                raise InputError(f"{place}: this trial was recorded before. Remove the line")
+            if trial.error is None:
+                seen.add(key)
+            for name, (offset, length) in trial.attachments.items():
+                if offset < ends.get(self.pack(name), 0):
+                    raise InputError(f"{place}: out of the order of recording. {RESTORE}")
+                ends[self.pack(name)] = offset + length
+        return ends
+
     def verify(self) -> None:
-        """Refuse a finished run whose bytes are not those that were recorded."""
+        """Refuse a run whose bytes are not those that were recorded."""
+        if not self.manifest.finished:
+            self.pack_ends()
+            for trial in self.trials():
+                for name in trial.attachments:
+                    self.attachment(trial, name)  # gzip's own checksum is all there is so far.
         for name, recorded in self.manifest.checksums.items():
             path = self.path / name
             if not path.is_file():
-                raise InputError(f"{path}: listed in the manifest, but missing. {_RESTORE}")
+                raise InputError(f"{path}: listed in the manifest, but missing. {RESTORE}")
             if sha256(path) != recorded:
-                raise InputError(f"{path}: its checksum is not the recorded one. {_RESTORE}")
+                raise InputError(f"{path}: its checksum is not the recorded one. {RESTORE}")
 
 
 def sha256(path: Path) -> str:
@@ -94,11 +118,18 @@ def run_path(bench: str, study: str, grid: str, label: str | None = None) -> Pat
     return project.raw_dir(check_name("bench", bench)) / "-".join(parts)
 
 
+def holds_run(folder: Path) -> bool:
+    """Also one that has lost its manifest, which must not pass for an empty folder."""
+    return (folder / MANIFEST).exists() or (folder / JOURNAL).exists()
+
+
 def bench_runs(bench: str) -> list[Run]:
-    """A project with no `reference` of its own gets the one that ships with cipherwatt."""
-    folders = project.raw_dir(check_name("bench", bench)), project.SOURCE / "data" / "raw" / bench
-    own, shipped = (sorted(folder.glob(f"*/{MANIFEST}")) for folder in folders)
-    return [Run(manifest.parent) for manifest in own or (shipped if bench == "reference" else [])]
+    """A project that recorded no `reference` of its own gets the one that ships with cipherwatt."""
+    runs = _runs_in(project.raw_dir(check_name("bench", bench)))
+    if bench == "reference" and all(run.manifest.grid == IMPORTED for run in runs):
+        shipped = _runs_in(project.SOURCE / "data" / "raw" / bench)
+        return list({run.path.name: run for run in shipped + runs}.values())
+    return runs
 
 
 def chosen_runs(bench: str, named: str | None = None) -> dict[str, list[Run]]:
@@ -125,6 +156,10 @@ def chosen_runs(bench: str, named: str | None = None) -> dict[str, list[Run]]:
     return chosen
 
 
+def _runs_in(folder: Path) -> list[Run]:
+    return [Run(path) for path in sorted(folder.glob("*/")) if holds_run(path)]
+
+
 def _names(run: Run) -> set[str]:
     return {run.path.name, run.manifest.label or run.path.name}
 
@@ -135,5 +170,10 @@ def _read_manifest(path: Path) -> Manifest:
         if keys["format"] > FORMAT_VERSION:
             raise InputError(f"{path}: format {keys['format']} needs a newer cipherwatt")
         return Manifest.model_validate(keys)
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{path}: not a run's manifest. {_RESTORE}") from None
+    except FileNotFoundError:
+        raise InputError(
+            f"{path}: missing, so nothing says how its run was made. "
+            f"{RESTORE}, or move the folder out of data/raw"
+        ) from None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(f"{path}: not a run's manifest. {RESTORE}") from None

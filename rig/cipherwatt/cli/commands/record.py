@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from cipherwatt.base import project
 from cipherwatt.base.errors import InputError
 from cipherwatt.cli.output import JsonFlag, emit, table
 from cipherwatt.runs.plan import Grid
@@ -30,15 +31,19 @@ def command(
             # Every recording waits for every shard. This study's own will do the rest, or stop.
             emit({}, as_json=False, warnings=[f"left to the recording of {study}: {error}"])
         return
+    warnings = campaign.check_finished() if campaign.finished else []
     recorded = campaign.record()
     planned, counted = recorded.manifest.planned_trials, sum(1 for _ in recorded.trials())
     result = {"run": str(recorded.path), "planned_trials": planned, "finished_trials": counted}
-    lost = f"{planned - counted} trials failed every attempt; the journal has the causes"
+    if lost := planned - counted:
+        warnings.append(f"{lost} trials failed every attempt; the journal has the causes")
+    if bench == "reference" and project.root() != project.SOURCE:
+        warnings.append("this project's own `reference` takes the place of all the shipped runs")
     emit(
         result,
         table([("run", recorded.path), ("trials", f"{counted} of {planned}")]),
         as_json=as_json,
-        warnings=[lost] if counted < planned else [],
+        warnings=warnings,
     )
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from pydantic import PrivateAttr
 
-from cipherwatt.base.errors import InputError
+from cipherwatt.base.errors import InputError, warn
 from cipherwatt.cli.workflow import stop_on_input_error
 from cipherwatt.cli.workflow.settings import Settings
 from cipherwatt.lab.campaign import Campaign
@@ -45,5 +45,8 @@ class Recordings(Settings):
             if "bench" not in self.model_fields_set:
                 raise InputError("say which bench to record, for example: --config bench=local")
             studies = [self.study] if self.study else load_bench(self.bench).studies
-            campaigns = (find_campaign(self.bench, s, self.grid, self.run) for s in studies)
+            campaigns = [find_campaign(self.bench, s, self.grid, self.run) for s in studies]
+            for campaign in campaigns:
+                for warning in campaign.check_finished() if campaign.finished else ():
+                    warn(warning)
             return [campaign for campaign in campaigns if not campaign.finished]

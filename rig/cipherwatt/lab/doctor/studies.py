@@ -39,10 +39,7 @@ def missing_packages(place: str, missing: Iterable[str]) -> Finding:
 
 def check_metering(bench: Bench, study: str) -> Findings:
     setup = bench.studies[study]
-    for meter in setup.meters:
-        if not set(bench.part("meters", meter)[1].watches) & set(setup.targets.values()):
-            message = f"{meter} watches none of this study's targets; correct one of the two"
-            yield Finding("meters", "fail", message)
+    yield from (Finding("meters", "fail", message) for message in bench.blind_meters(study))
     if not setup.meters and any(k.needs_meter for k in bench.equipment(study).roles.values()):
         yield Finding("meters", "warn", "there will be no joules; list a meter under `meters`")
 
