@@ -3,9 +3,13 @@
 import codecs
 import gzip
 import io
+import itertools
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+import charset_normalizer
 
 from cipherwatt.base.errors import InputError
 
@@ -15,7 +19,12 @@ MAX_TEXT_BYTES = 1 << 30
 MAX_UNPACK_RATIO = 500
 """Logs pack 3 to 50 times; deflate reaches 1,000 only on one short pattern repeated."""
 _HEAD_BYTES = 4096
-_CONTROLS = bytes([*range(7), *range(14, 26)])
+_WHOLE_CHARACTERS = re.compile(rb"(?:....)*..[\0-\x7f]{2}", re.DOTALL)
+"""Up to a place that is between two characters in every encoding below."""
+# Left to choose among all that it knows, the library takes a Windows-1252 `µA` for Big5.
+# Latin-1 is for the noise of a serial line, which has bytes that Windows-1252 lacks.
+_NARROW = ["ascii", "utf_8", "cp1252", "latin_1"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
 def read_text(path: Path) -> str:
@@ -37,10 +46,8 @@ def whole_text(blocks: Iterable[bytes], name: str) -> str:
 
 
 def decode(block: bytes) -> str:
-    try:
-        text = block.decode()
-    except UnicodeDecodeError:
-        text = block.decode("cp1252", errors="replace")
+    """Each block is judged anew, since a file's first `µ` may come a gigabyte after its start."""
+    text = block.decode(_encoding(block, _NARROW) or "utf_8", errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -50,7 +57,8 @@ def line_blocks(file: io.BufferedReader, name: str, size: int = 1 << 20) -> Iter
     Raises EOFError, after the last whole line, if gzip data is cut short.
     """
     rest = b""
-    for piece in _ascii_compatible(_unpacked(file, name, size), name):
+    reads = _ascii_compatible(_unpacked(file, name, max(size, 2 * _HEAD_BYTES)), name)
+    for piece in (read[at : at + size] for read in reads for at in range(0, len(read), size)):
         # A final CR may be half of a CRLF, so it waits for the next piece.
         end = piece.rfind(b"\n") + 1 or piece.rfind(b"\r", 0, -1) + 1
         if len(rest) + (piece.find(b"\n") if end else len(piece)) > MAX_LINE_BYTES:
@@ -84,7 +92,7 @@ def _unpacked(file: io.BufferedReader, name: str, size: int) -> Iterator[bytes]:
         piece = bytearray()
         try:
             # Unlike `read`, `read1` loses nothing that came before a cut.
-            while part := archive.read1(size):
+            while part := archive.read1(size - len(piece)):
                 piece += part
                 if len(piece) >= size:
                     if file.seekable():
@@ -100,29 +108,27 @@ def _unpacked(file: io.BufferedReader, name: str, size: int) -> Iterator[bytes]:
 
 
 def _ascii_compatible(pieces: Iterator[bytes], name: str) -> Iterator[bytes]:
+    """UTF-16 and UTF-32 become UTF-8, so that lines can be found without decoding them."""
     first = next(pieces, b"")
-    if encoding := _wide_encoding(first):
-        decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
-        first = decoder.decode(first).encode()
-        pieces = (decoder.decode(piece).encode() for piece in pieces)
+    whole = _WHOLE_CHARACTERS.match(first, 0, _HEAD_BYTES) if len(first) > _HEAD_BYTES else None
+    head = whole[0] if whole else first
+    encoding = _encoding(head, _NARROW + _WIDE)
+    # A serial log may open with the noise of a boot at another baud rate.
+    if not (encoding or _encoding(head[len(head) // 2 :], _NARROW)):
+        raise InputError(f"{name}: binary data in no known format. Export it as CSV or text.")
+    if encoding and encoding in _WIDE:
+        texts = codecs.iterdecode(itertools.chain([first], pieces), encoding, errors="replace")
+        pieces = map(str.encode, texts)
+        first = next(pieces, b"")
     while first.startswith(codecs.BOM_UTF8):
         first = first.removeprefix(codecs.BOM_UTF8)
-    if not first or first.isspace():
+    if not first.lstrip(b"\0 \t\r\n"):
         raise InputError(f"{name}: the file is empty. Record or export it again.")
-    head = first[:_HEAD_BYTES].rstrip(b"\0")
-    if len(head.translate(None, _CONTROLS)) <= 0.97 * len(head):
-        raise InputError(f"{name}: binary data in no known format. Export it as CSV or text.")
     yield first
     yield from pieces
 
 
-def _wide_encoding(start: bytes) -> str | None:
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    even, odd = start[0:64:2], start[1:64:2]
-    for letters, padding, encoding in ((even, odd, "utf-16-le"), (odd, even, "utf-16-be")):
-        if 0 not in letters and padding.count(0) > len(padding) / 2:
-            return encoding
-    return None
+def _encoding(data: bytes, candidates: list[str]) -> str | None:
+    """None for what is text in none of them."""
+    match = charset_normalizer.from_bytes(data, cp_isolation=candidates).best()
+    return match.encoding if match else None
