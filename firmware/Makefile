@@ -60,8 +60,8 @@ $(OUT)/image.elf: $(OBJECTS) $(LIBRARY)
 
 # Only what one symbol needs, linked alone, to be weighed and never run.
 $(OUT)/only-%.elf: $(OBJECTS) $(LIBRARY)
-	$(CC) $(CODEGEN) $^ $(LDFLAGS) -Wl,--require-defined=$*,--require-defined=hal_init \
-		-Wl,--wrap=main,--defsym=__wrap_main=hal_init -o $@
+	$(CC) $(CODEGEN) $^ $(LDFLAGS) -Wl,--require-defined=$*,--require-defined=cw_hal_init \
+		-Wl,--wrap=main,--defsym=__wrap_main=cw_hal_init -o $@
 
 $(OUT)/objects/%.o: %
 	@mkdir -p $(@D)

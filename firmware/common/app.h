@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
+#include "cw_prefix.h"
+
 /* Every function below returns 0, PROTOCOL_BAD_ARGUMENT, or Mbed TLS's negative error code. */
 
 struct command {
@@ -28,8 +30,8 @@ struct app {
     const struct workload *const *workloads; /* NULL, or ends with NULL */
 };
 
-extern const struct app app;
+extern const struct app app CW_SYMBOL(app);
 
 /* Announces the application, then answers commands until the line closes. Call it after
  * hal_init(), and before anything else has allocated through Mbed TLS. */
-void app_serve(void);
+void app_serve(void) CW_SYMBOL(app_serve);

@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "cw_prefix.h"
+
 #define PROTOCOL_VERSION 1
 
 /* The longest frame that can be received. Frames sent have no limit. */
@@ -29,22 +31,24 @@ enum protocol_status {
 
 /* Waits for a frame, which replaces the last one. A command that needs more from the host may
  * call this too. */
-enum protocol_status protocol_receive(void);
+enum protocol_status protocol_receive(void) CW_SYMBOL(protocol_receive);
 
 /* Each takes the next word of that frame, and fails if it is absent, malformed or too large. */
-const char *protocol_take_word(void);
-bool protocol_take_number(uint64_t *number);
-bool protocol_take_bytes(uint8_t *bytes, size_t capacity, size_t *count);
+const char *protocol_take_word(void) CW_SYMBOL(protocol_take_word);
+bool protocol_take_number(uint64_t *number) CW_SYMBOL(protocol_take_number);
+bool protocol_take_bytes(uint8_t *bytes, size_t capacity, size_t *count)
+    CW_SYMBOL(protocol_take_bytes);
 
 /* Each adds a field to the open frame, or opens the reply `ok` if there is none. Text must not
  * hold a space, `@` or `*`. */
-void protocol_put_text(const char *key, const char *text);
-void protocol_put_number(const char *key, uint64_t number);
-void protocol_put_bytes(const char *key, const uint8_t *bytes, size_t count);
+void protocol_put_text(const char *key, const char *text) CW_SYMBOL(protocol_put_text);
+void protocol_put_number(const char *key, uint64_t number) CW_SYMBOL(protocol_put_number);
+void protocol_put_bytes(const char *key, const uint8_t *bytes, size_t count)
+    CW_SYMBOL(protocol_put_bytes);
 
 /* A frame of another kind, which a command may send before its reply. */
-void protocol_begin(const char *kind);
-void protocol_end(void);
+void protocol_begin(const char *kind) CW_SYMBOL(protocol_begin);
+void protocol_end(void) CW_SYMBOL(protocol_end);
 
 /* Ends the answer to a command: `ok`, or `error` with the status's name or Mbed TLS's code. */
-void protocol_reply(int status);
+void protocol_reply(int status) CW_SYMBOL(protocol_reply);

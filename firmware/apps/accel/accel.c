@@ -30,21 +30,22 @@ int put_plaintext(void) {
     return 0;
 }
 
-int report_accelerators(void), load_aes_key(void), load_rsa_key(void);
-extern const struct workload aes_encrypt, aes_decrypt, aes_round_trip, sha256_hash, timer_calls;
-extern const struct workload rsa_encrypt, rsa_decrypt, exponentiate;
+int cw_report_accelerators(void), cw_load_aes_key(void), cw_load_rsa_key(void);
+extern const struct workload cw_aes_encrypt, cw_aes_decrypt, cw_aes_round_trip, cw_sha256_hash;
+extern const struct workload cw_rsa_encrypt, cw_rsa_decrypt, cw_exponentiate, cw_timer_calls;
 
 static const struct command commands[] = {
-    {"accelerators", report_accelerators},
+    {"accelerators", cw_report_accelerators},
     {"message", load_message},
-    {"aes-key", load_aes_key},
-    {"rsa-key", load_rsa_key},
+    {"aes-key", cw_load_aes_key},
+    {"rsa-key", cw_load_rsa_key},
     {NULL, NULL},
 };
 
 static const struct workload *const workloads[] = {
-    &aes_encrypt, &aes_decrypt, &aes_round_trip, &sha256_hash, &timer_calls,
-    &rsa_encrypt, &rsa_decrypt, &exponentiate,   NULL,
+    &cw_aes_encrypt, &cw_aes_decrypt,  &cw_aes_round_trip,
+    &cw_sha256_hash, &cw_timer_calls,  &cw_rsa_encrypt,
+    &cw_rsa_decrypt, &cw_exponentiate, NULL,
 };
 
 const struct app app = {.name = "accel", .commands = commands, .workloads = workloads};

@@ -40,7 +40,7 @@ static const char *mpi_path(void) {
 #endif
 }
 
-int report_accelerators(void) {
+int cw_report_accelerators(void) {
     protocol_put_text("aes", aes_path());
     protocol_put_text("sha", sha_path());
     protocol_put_text("mpi", mpi_path());

@@ -26,7 +26,7 @@ static int take_numbers(mbedtls_mpi *first, mbedtls_mpi *second, mbedtls_mpi *th
 }
 
 /* The arguments are the two primes and the public exponent. */
-int load_rsa_key(void) {
+int cw_load_rsa_key(void) {
     static mbedtls_mpi p, q, e;
     mbedtls_rsa_free(&key);
     mbedtls_rsa_init(&key);
@@ -61,6 +61,6 @@ static int put_power(void) {
     return status ? status : put_ciphertext();
 }
 
-const struct workload rsa_encrypt = {"rsa-encrypt", take_length, encrypt_rsa, put_ciphertext};
-const struct workload rsa_decrypt = {"rsa-decrypt", take_length, decrypt_rsa, put_plaintext};
-const struct workload exponentiate = {"exponentiate", take_operands, raise_to_power, put_power};
+const struct workload cw_rsa_encrypt = {"rsa-encrypt", take_length, encrypt_rsa, put_ciphertext};
+const struct workload cw_rsa_decrypt = {"rsa-decrypt", take_length, decrypt_rsa, put_plaintext};
+const struct workload cw_exponentiate = {"exponentiate", take_operands, raise_to_power, put_power};

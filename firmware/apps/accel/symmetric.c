@@ -20,7 +20,7 @@ static bool take_block(uint8_t block[BLOCK_BYTES]) {
 }
 
 /* The arguments are the key and the IV. */
-int load_aes_key(void) {
+int cw_load_aes_key(void) {
     uint8_t key[BLOCK_BYTES];
     if (!take_block(key) || !take_block(first_iv))
         return PROTOCOL_BAD_ARGUMENT;
@@ -55,7 +55,8 @@ static int hash(void) {
     return mbedtls_sha256(message.bytes, message.count, ciphertext.bytes, 0);
 }
 
-const struct workload aes_encrypt = {"aes-encrypt", take_length, encrypt_cbc, put_ciphertext};
-const struct workload aes_decrypt = {"aes-decrypt", take_length, decrypt_cbc, put_plaintext};
-const struct workload aes_round_trip = {"aes-round-trip", take_length, round_trip, put_plaintext};
-const struct workload sha256_hash = {"sha256", take_length, hash, put_ciphertext};
+const struct workload cw_aes_encrypt = {"aes-encrypt", take_length, encrypt_cbc, put_ciphertext};
+const struct workload cw_aes_decrypt = {"aes-decrypt", take_length, decrypt_cbc, put_plaintext};
+const struct workload cw_aes_round_trip = {"aes-round-trip", take_length, round_trip,
+                                           put_plaintext};
+const struct workload cw_sha256_hash = {"sha256", take_length, hash, put_ciphertext};

@@ -20,4 +20,4 @@ static int result(void) {
     return 0;
 }
 
-const struct workload timer_calls = {"timer", prepare, run, result};
+const struct workload cw_timer_calls = {"timer", prepare, run, result};

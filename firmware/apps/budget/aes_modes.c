@@ -93,8 +93,8 @@ static int result(void) {
     return 0;
 }
 
-const struct workload aes_ecb = {"aes-ecb", prepare_aes, run_ecb, result};
-const struct workload aes_cbc = {"aes-cbc", prepare_aes, run_cbc, result};
-const struct workload aes_ctr = {"aes-ctr", prepare_aes, run_ctr, result};
-const struct workload aes_gcm = {"aes-gcm", prepare_gcm, run_gcm, result};
-const struct workload aes_ccm = {"aes-ccm", prepare_ccm, run_ccm, result};
+const struct workload cw_aes_ecb = {"aes-ecb", prepare_aes, run_ecb, result};
+const struct workload cw_aes_cbc = {"aes-cbc", prepare_aes, run_cbc, result};
+const struct workload cw_aes_ctr = {"aes-ctr", prepare_aes, run_ctr, result};
+const struct workload cw_aes_gcm = {"aes-gcm", prepare_gcm, run_gcm, result};
+const struct workload cw_aes_ccm = {"aes-ccm", prepare_ccm, run_ccm, result};

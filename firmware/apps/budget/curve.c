@@ -96,9 +96,10 @@ static int jacobian_result(void) {
     return status ? status : affine_result();
 }
 
-const struct workload point_add = {"point-add", prepare_add, run_add, jacobian_result};
-const struct workload point_double = {"point-double", prepare_double, run_double, jacobian_result};
-const struct workload point_multiply = {"point-multiply", prepare_multiply, run_multiply,
-                                        affine_result};
-const struct workload fixed_point_multiply = {"fixed-point-multiply", prepare_fixed_multiply,
-                                              run_fixed_multiply, affine_result};
+const struct workload cw_point_add = {"point-add", prepare_add, run_add, jacobian_result};
+const struct workload cw_point_double = {"point-double", prepare_double, run_double,
+                                         jacobian_result};
+const struct workload cw_point_multiply = {"point-multiply", prepare_multiply, run_multiply,
+                                           affine_result};
+const struct workload cw_fixed_point_multiply = {"fixed-point-multiply", prepare_fixed_multiply,
+                                                 run_fixed_multiply, affine_result};

@@ -25,5 +25,5 @@ static int result(void) {
     return 0;
 }
 
-const struct workload sha256 = {"sha256", prepare, run_sha256, result};
-const struct workload sha3_256 = {"sha3-256", prepare, run_sha3_256, result};
+const struct workload cw_sha256 = {"sha256", prepare, run_sha256, result};
+const struct workload cw_sha3_256 = {"sha3-256", prepare, run_sha3_256, result};

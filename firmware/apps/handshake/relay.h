@@ -5,9 +5,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "cw_prefix.h"
+
 /* Spent in the two functions below, so far. */
-extern uint64_t relay_ticks;
+extern uint64_t relay_ticks CW_SYMBOL(relay_ticks);
 
 /* Have the shapes of Mbed TLS's f_send and f_recv, and block. */
-int relay_send(void *context, const unsigned char *bytes, size_t count);
-int relay_receive(void *context, unsigned char *bytes, size_t capacity);
+int relay_send(void *context, const unsigned char *bytes, size_t count) CW_SYMBOL(relay_send);
+int relay_receive(void *context, unsigned char *bytes, size_t capacity) CW_SYMBOL(relay_receive);

@@ -71,11 +71,12 @@ static int result(void) {
 }
 
 /* Global, so that each can be linked alone and weighed. */
-const struct workload aes_gcm = {"aes_gcm", prepare_gcm, run_gcm, result};
-const struct workload aes_ccm_8 = {"aes_ccm_8", prepare_ccm_8, run_ccm_8, result};
-const struct workload chacha = {"chacha", prepare_chachapoly, run_chachapoly, result};
-const struct workload ascon = {"ascon", prepare_ascon, run_ascon, result};
+const struct workload cw_aes_gcm = {"aes_gcm", prepare_gcm, run_gcm, result};
+const struct workload cw_aes_ccm_8 = {"aes_ccm_8", prepare_ccm_8, run_ccm_8, result};
+const struct workload cw_chacha = {"chacha", prepare_chachapoly, run_chachapoly, result};
+const struct workload cw_ascon = {"ascon", prepare_ascon, run_ascon, result};
 
-static const struct workload *const workloads[] = {&aes_gcm, &aes_ccm_8, &chacha, &ascon, NULL};
+static const struct workload *const workloads[] = {&cw_aes_gcm, &cw_aes_ccm_8, &cw_chacha,
+                                                   &cw_ascon, NULL};
 
 const struct app app = {.name = "records", .workloads = workloads};

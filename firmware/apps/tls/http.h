@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "cw_prefix.h"
+
 struct http_message {
     unsigned status; /* of a response */
     const uint8_t *body;
@@ -11,7 +13,8 @@ struct http_message {
 };
 
 /* Answers a GET of `path` with the document, and anything else with 404. */
-int http_serve(const char *path, const uint8_t *document, size_t bytes);
+int http_serve(const char *path, const uint8_t *document, size_t bytes) CW_SYMBOL(http_serve);
 
 /* A GET, or a POST if there is a body. The response lasts until the next transaction. */
-int http_fetch(const char *path, const uint8_t *body, size_t bytes, struct http_message *response);
+int http_fetch(const char *path, const uint8_t *body, size_t bytes, struct http_message *response)
+    CW_SYMBOL(http_fetch);

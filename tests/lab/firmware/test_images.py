@@ -1,27 +1,14 @@
 import dataclasses
 import hashlib
 import json
-import shutil
 import struct
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from cipherwatt.base.errors import InputError
-from cipherwatt.lab.firmware import build, export, images, mbedtls_source
+from cipherwatt.lab.firmware import build, export
 from cipherwatt.lab.targets.board import tools
-
-
-@pytest.fixture
-def checkout(tmp_path, monkeypatch):
-    """A copy of firmware/ to edit, with a cold cache, under a path that has a space."""
-    source, root = mbedtls_source(), tmp_path / "my work"
-    shutil.copytree(images.FIRMWARE, root / "firmware")
-    (root / "cache" / "firmware").mkdir(parents=True)
-    (root / "cache" / "firmware" / source.name).symlink_to(source)
-    monkeypatch.setattr(images, "FIRMWARE", root / "firmware")
-    monkeypatch.setenv("CIPHERWATT_CACHE", str(root / "cache"))
-    return root
 
 
 def add_app(checkout, body=""):

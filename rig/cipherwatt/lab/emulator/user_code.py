@@ -72,12 +72,12 @@ def _check(file: Path) -> None:
 
 
 def _port(codegen: Sequence[str], output: Path) -> str:
-    """Built apart and with its names hidden, as users have a hal.h and a hal_init of their own."""
+    """Built apart and with its names hidden, as users have a hal.h and a reset_handler too."""
     sources = [str(PORT / name) for name in ("startup.c", "hal.c", "syscalls.c")]
     headers = ["-I", str(PORT.parents[1] / "common"), "--specs=nano.specs"]
     for step in (
         ["gcc", *codegen, *headers, *sources, "-r", "-nostdlib", "-o", str(output)],
-        ["objcopy", "--wildcard", "-L", "hal_*", "-L", "reset_handler", str(output)],
+        ["objcopy", "--wildcard", "-L", "cw_*", "-L", "reset_handler", str(output)],
     ):
         if (done := _tool(*step)).returncode:
             raise InputError(f"{PORT}: {_explain(done.stderr)}")

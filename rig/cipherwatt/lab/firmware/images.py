@@ -10,6 +10,7 @@ from pathlib import Path
 
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import SymbolTableSection
 
 from cipherwatt.base import project
 from cipherwatt.base.cores import CORES
@@ -54,8 +55,13 @@ class Image:
         return _flash_bytes(self.elf)
 
     def flash_bytes_of(self, symbol: str) -> int:
-        """The code and constants that a global symbol needs, beyond the port's start-up code."""
-        with_it, without = (self.elf.with_name(f"only-{s}.elf") for s in (symbol, "hal_init"))
+        """The code and constants that a global symbol needs, beyond the port's start-up code.
+
+        The symbol's prefix may be left out, and a lab's own application need not use one.
+        """
+        if _defines(self.elf, f"cw_{symbol}"):
+            symbol = f"cw_{symbol}"
+        with_it, without = (self.elf.with_name(f"only-{s}.elf") for s in (symbol, "cw_hal_init"))
         if not (with_it.exists() and without.exists()):
             with cache.locked(self.port):
                 _make(self.variables, _for_make(with_it), _for_make(without))
@@ -178,6 +184,12 @@ def _make(variables: Mapping[str, str], *goals: str) -> str:
     kept = {k: v for k, v in os.environ.items() if k in ("PATH", "TMPDIR") or k.startswith("NIX_")}
     failed = f"The firmware does not build. {shlex.join(command)} says"
     return run_program(*command, failed=failed, cwd=FIRMWARE, env=kept).stdout
+
+
+def _defines(elf: Path, symbol: str) -> bool:
+    with elf.open("rb") as file:
+        tables = (s for s in ELFFile(file).iter_sections() if isinstance(s, SymbolTableSection))
+        return any(table.get_symbol_by_name(symbol) for table in tables)
 
 
 def _flash_bytes(elf: Path) -> int:
