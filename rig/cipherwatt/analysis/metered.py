@@ -27,8 +27,9 @@ def per_operation(
     own["idle_w"] = own["idle_w"].where(modelled, measured_idle_w)
     own["above_idle_j"] = own["energy_j"] - own["idle_w"] * own["duration_s"]
     if idle_w is not None:
-        own.loc[modelled, "idle_w"] = idle_w
-        own.loc[modelled, "energy_j"] = own["above_idle_j"] + idle_w * own["duration_s"]
+        priced = modelled & own["idle_w"].notna()  # An imported file need not say its idle power.
+        own.loc[priced, "idle_w"] = idle_w
+        own.loc[priced, "energy_j"] = own["above_idle_j"] + idle_w * own["duration_s"]
     amounts = {name: own[name] / count for name in ("energy_j", "above_idle_j", "cpu_s")}
     return own.assign(**amounts, profile=own["profile"].where(modelled)).drop(columns="duration_s")
 
@@ -38,6 +39,6 @@ def with_source(
 ) -> pd.DataFrame:
     """With `unit`, the role's `provenance`, and where that is modelled its power `profile`."""
     prefix = role and f"{role}_"
-    profile = next(iter(trials.get(f"{prefix}profile", pd.Series()).dropna()), None)
+    profile = ", ".join(trials.get(f"{prefix}profile", pd.Series()).dropna().unique()) or None
     numbers = numbers.rename(columns={f"{prefix}provenance": "provenance"}).assign(unit=unit)
     return numbers.assign(profile=numbers["provenance"].map({Provenance.MODELLED.value: profile}))

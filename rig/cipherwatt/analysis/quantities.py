@@ -126,12 +126,13 @@ def _labels(quantity: Quantity, column: str, trials: pd.DataFrame) -> dict[str, 
         columns=[f"{role}{name}" for name in ("provenance", "profile", "idle_w")]
     )
     provenance, profile, idle_w = (known[name].astype(object) for name in known)
+    idle = idle_w.map(", {} W idle".format).where(idle_w.notna(), "")
     emulated = provenance == Provenance.EMULATED
     return {
         "kind": quantity.kind,
         "unit": _UNITS[quantity.kind],
         "provenance": provenance.where(provenance.notna(), Provenance.MEASURED.value),
-        "profile": (profile.map(str) + idle_w.map(", {} W idle".format)).where(profile.notna(), ""),
+        "profile": (profile.map(str) + idle).where(profile.notna(), ""),
         "exact": (emulated | (quantity.kind == "bytes")) & quantity.seeded,
     }
 

@@ -1,23 +1,24 @@
 """A run's meter samples: the table `samples`, and each trial's energy over the test's own span."""
 
-import json
 import math
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pydantic import BaseModel, Field, ValidationError
 
 from cipherwatt.analysis.energy import WHOLE, Energy, Window, integrate
-from cipherwatt.base.errors import InputError
+from cipherwatt.base.errors import InputError, warn
 from cipherwatt.base.labels import Provenance
-from cipherwatt.readers.traces import Chunk, Options, Trace, open_trace
+from cipherwatt.base.schema import Positive, problems
+from cipherwatt.readers.traces import Chunk, Trace, open_trace
 from cipherwatt.runs.format import IMPORTED, Trial
+from cipherwatt.runs.imported import stored_file, stored_reading
 from cipherwatt.runs.store import Run
 
 _BATCH_ROWS = 200_000
@@ -27,6 +28,11 @@ _SCHEMA = pa.schema(
     | {"time_s": pa.float64()}
     | dict.fromkeys(("current_a", "voltage_v", "power_w"), pa.float32())
 )
+
+
+class _Profile(BaseModel):
+    idle_w: Annotated[float, Field(ge=0, allow_inf_nan=False)]
+    busy_core_w: Positive
 
 
 class SampleTable:
@@ -57,7 +63,9 @@ class SampleTable:
                     with _opened(run, trial, name) as (trace, window):
                         found = self._add(trace, window, number, role, meter)
                 except InputError as error:
-                    raise InputError(f"{run.pack(name)}, trial {number}: {error}") from None
+                    raise InputError(f"{run.pack(name)}, trial {number}: {error}") from error
+                if (found["energy_j"] or 0) < 0:
+                    warn(f"{run.pack(name)}, trial {number}: negative energy. Swapped leads?")
                 by_role.setdefault(role, []).append(found)
         for role, readings in by_role.items():
             # A physical meter goes before a model, of which only the CPU time is then kept.
@@ -81,10 +89,7 @@ class SampleTable:
             "window_excess": 1 - energy.duration_s / (last_s - first_s),
             "warnings": " ".join(energy.warnings),
         }
-        if "busy_core_w" in trace.metadata:
-            found |= {"cpu_s": cpu_time_s(trace, energy), "idle_w": float(trace.metadata["idle_w"])}
-            found["profile"] = trace.metadata["profile"]
-        return found
+        return found | _power_profile(trace, energy)
 
     def _store(self, chunk: Chunk, origin_s: float, number: int, labels: dict[str, str]) -> None:
         unknown = np.full(len(chunk), np.nan)
@@ -128,21 +133,29 @@ def cpu_time_s(trace: Trace, energy: Energy) -> float:
     return ((energy.energy_j or 0) - idle_w * energy.duration_s) / busy_core_w
 
 
+def _power_profile(trace: Trace, energy: Energy) -> dict[str, Any]:
+    """What modelled samples rest on, as far as their file says."""
+    if trace.provenance != Provenance.MODELLED:
+        return {}
+    named = {"profile": trace.metadata.get("profile") or "unnamed"}
+    if "busy_core_w" not in trace.metadata:
+        return named
+    try:
+        profile = _Profile.model_validate(trace.metadata)
+    except ValidationError as error:
+        raise InputError(f"{trace.name}: in its `#` lines, {problems(error)}") from None
+    return {"cpu_s": cpu_time_s(trace, energy), "idle_w": profile.idle_w} | named
+
+
 @contextmanager
 def _opened(run: Run, trial: Trial, name: str) -> Iterator[tuple[Trace, Window]]:
     """A trace, and the test's own span on that trace's time axis."""
-    content = run.attachment(trial, name)
     if run.manifest.grid == IMPORTED:
-        reading = json.loads(trial.values["reading"])
-        # Some instruments' formats can be read only from a file.
-        with tempfile.NamedTemporaryFile() as file:
-            Path(file.name).write_bytes(content)
-            yield (
-                open_trace(Path(file.name), Options(**reading["options"])),
-                tuple(reading["window"]),
-            )
+        options, window = stored_reading(trial)
+        with stored_file(run, trial, name).trace(options) as trace:
+            yield trace, window
         return
-    trace = _parsed_once(open_trace(content))
+    trace = _parsed_once(open_trace(run.attachment(trial, name)))
     yield trace, own_span(trace, trial)
 
 

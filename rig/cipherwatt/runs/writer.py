@@ -23,13 +23,14 @@ from cipherwatt.runs.store import RESTORE, Run, holds_run, sha256
 
 
 class RunWriter(Run):
-    def __init__(self, path: Path, manifest: Manifest) -> None:
+    def __init__(self, path: Path, manifest: Manifest, compression: int = 9) -> None:
         """Start the run with this manifest, or take up the one that is there if it is intact."""
         if not holds_run(path) and not any(path.glob("*.gz")):
             path.mkdir(parents=True, exist_ok=True)
             _replace_manifest(path, manifest)
         super().__init__(path)
         self.verify()
+        self._compression = compression
         self._ends = self.pack_ends()
         # With no trial to name the packs, any of them may be what a lost journal accounted for.
         for pack, end in (self._ends or dict.fromkeys(path.glob("*.gz"), 0)).items():
@@ -49,7 +50,7 @@ class RunWriter(Run):
             files = outcome.attachments | ({ROWS: _columns(outcome.rows)} if outcome.rows else {})
             self._make_room(files)
             places = {
-                name: _append(self.pack(name), gzip.compress(content, mtime=0))
+                name: _append(self.pack(name), gzip.compress(content, self._compression, mtime=0))
                 for name, content in files.items()
             }
             self._ends |= {self.pack(name): sum(place) for name, place in places.items()}

@@ -1,3 +1,9 @@
+import errno
+import gzip
+import os
+from pathlib import Path
+
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -51,14 +57,6 @@ def test_an_imported_capture_joins_the_frame_analysis_under_its_own_suite_only(a
     assert list(frames.transactions(tidy(project, "connections")).wire_bytes) == [both / 2]
 
 
-def test_modelled_samples_stay_modelled(cli, project):
-    head = "# cipherwatt-samples: 1\n# provenance: modelled\n# sampling: instant\n"
-    (project / "a.csv").write_text(head + "time_s,current_a,voltage_v\n0,0.2,5\n1,0.2,5\n")
-    trace = f"server={project / 'a.csv'}"
-    cli("import", "gateway", "--bench", "lab", "--cell", CELL, "--trace", trace, "--requests", 1)
-    assert list(tidy(project, "cells").server_provenance) == ["modelled"]
-
-
 @pytest.mark.parametrize(
     ("cell", "arguments", "message"),
     [
@@ -74,6 +72,165 @@ def test_what_cannot_be_a_cell_is_refused_and_leaves_no_run(add, project, cell, 
     assert not (project / "data").exists()
 
 
-def test_the_same_files_twice_are_not_two_repeats(add):
-    statuses = [add("--voltage", 5, "--requests", 1).status for _ in range(2)]
-    assert statuses == [0, 2]
+PLAIN = "time_s,current_a,voltage_v\n" + "".join(f"{t},0.1,5\n" for t in range(4))
+MODELLED = "# cipherwatt-samples: 1\n# provenance: modelled\n# sampling: instant\n"
+
+
+@pytest.fixture
+def send(cli, project):
+    def send(content, *arguments, name="t.csv", bench="lab", cell=CELL, role="server"):
+        (project / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        where = "gateway", "--bench", bench, "--cell", cell, "--requests", 10, "--json"
+        return cli("import", *where, "--trace", f"{role}={project / name}", *arguments)
+
+    return send
+
+
+def stored(project):
+    return {path: path.read_bytes() for path in project.glob("data/**/*") if path.is_file()}
+
+
+def noisy(seed, rows=slice(None), header="time_s,current_a,voltage_v", scale=1):
+    """Each cut starts at time 0, as a meter's own program exports it."""
+    currents = np.random.default_rng(seed).integers(1000, 1100, 1000)[rows] * scale / 10_000
+    return header + "\n" + "".join(f"{t / 100},{i:g},5\n" for t, i in enumerate(currents))
+
+
+def test_a_pipe_is_stored_whole(cli, project):
+    reading, writing = os.pipe()
+    os.write(writing, PLAIN.encode())
+    os.close(writing)
+    where = "gateway", "--bench", "lab", "--cell", CELL, "--requests", 10
+    assert cli("import", *where, "--trace", f"server=/dev/fd/{reading}").status == 0
+    os.close(reading)
+    assert list(tidy(project, "cells").server_energy_j) == pytest.approx([1.5])
+
+
+def test_an_endless_file_is_refused(cli, project, monkeypatch):
+    monkeypatch.setattr("cipherwatt.studies.across.importing.files._LARGEST_BYTES", 1000)
+    where = "gateway", "--bench", "lab", "--cell", CELL, "--requests", 10
+    assert "larger than" in cli("import", *where, "--trace", "server=/dev/zero").err
+
+
+def test_a_file_that_only_its_name_explains_builds(send, project):
+    otii = "Timestamp,Value\n0,0.1\n1,0.1\n2,0.1\n"
+    assert send(otii, "--voltage", 3, name="Main current - Ace, 2.csv").status == 0
+    assert list(tidy(project, "cells").server_energy_j) == pytest.approx([0.6])
+
+
+@pytest.mark.parametrize(
+    ("copy", "arguments"),
+    [
+        (PLAIN, []),
+        (gzip.compress(PLAIN.encode()), []),
+        (PLAIN.replace("\n", "\r\n").encode("utf-16"), []),
+        (PLAIN.replace("current_a", "current_ma").replace("0.1", "100"), []),
+        (PLAIN, ["--to", 100]),
+        (PLAIN, ["--decimal", "."]),
+        (PLAIN, ["--from", 1.2, "--to", 1.7]),
+        (gzip.compress(PLAIN.encode()), ["--voltage", 3.3]),
+        (PLAIN, ["--unit", "current=mA"]),
+        (PLAIN, ["--rate", 0.001, "--from", 1000]),
+    ],
+)
+def test_a_copy_is_not_another_repeat(send, project, copy, arguments):
+    assert send(PLAIN).json["repeats"] == 1
+    before = stored(project)
+    assert "a copy is not another repeat" in send(copy, *arguments, name="copy.csv").err
+    assert stored(project) == before
+
+
+@pytest.mark.parametrize(
+    ("later", "repeats"),
+    [
+        (noisy(1, slice(300, 500)), 1),
+        (noisy(1, slice(0, 300)), 1),
+        (noisy(1, slice(500, 900), "time_s,current_ma,voltage_v", 1000), 1),
+        (noisy(1, slice(600, 1000)), 2),
+        (noisy(2, slice(200, 600)), 2),
+    ],
+    ids=["inside", "before", "after", "next", "another"],
+)
+def test_a_cut_that_was_exported_again_counts_unless_it_overlaps(send, project, later, repeats):
+    send(noisy(1, slice(200, 600)))
+    send(later)
+    assert len(tidy(project, "cells")) == repeats
+
+
+def test_windows_that_only_touch_are_repeats(send):
+    windows = (0, 1), (1, 2), (1.5, 3), (2, 3)
+    assert [send(PLAIN, "--from", a, "--to", b).status for a, b in windows] == [0, 0, 2, 0]
+
+
+def test_a_capture_counts_once_however_it_is_packed(cli, project):
+    run = Run(SOURCE / "data/raw/reference/gateway-standard")
+    wanted = {"test": "frames", "security": "rsa"}
+    trials = (trial for trial in run.trials() if wanted.items() <= trial.cell.items())
+    first, second = (run.attachment(next(trials), "capture.pcapng") for _ in range(2))
+    statuses = []
+    for content in (first, gzip.compress(first), second):
+        (capture := project / "capture").write_bytes(content)
+        where = "gateway", "--bench", "lab", "--cell", CELL
+        statuses.append(cli("import", *where, "--capture", capture).status)
+    assert statuses == [0, 2, 0]
+
+
+@pytest.mark.parametrize(
+    ("content", "arguments", "message"),
+    [
+        (PLAIN.replace("0.1", "-0.1"), [], "t.csv: its energy is -1.5 J"),
+        (PLAIN.replace("0.1", "0"), [], "t.csv: its energy is 0 J"),
+        (PLAIN.replace(",5", ",-5"), [], "t.csv: its energy is -1.5 J"),
+        (PLAIN, ["--requests", 10**23], "--requests"),
+        (
+            MODELLED + "# busy_core_w: 0.5\n" + PLAIN,
+            [],
+            "cipherwatt: t.csv: in its `#` lines, idle_w",
+        ),
+        (MODELLED + "# busy_core_w: 0\n# idle_w: 1\n" + PLAIN, [], "busy_core_w: Input should"),
+    ],
+)
+def test_what_cannot_be_true_or_cannot_build_is_refused(send, project, content, arguments, message):
+    answer = send(content, *arguments)
+    assert (answer.status, message in answer.err) == (2, True)
+    assert not (project / "data").exists()
+
+
+@pytest.mark.parametrize("earlier", [0, 1])
+def test_a_full_disk_at_any_write_leaves_the_run_as_it_was(send, project, monkeypatch, earlier):
+    def fsync(descriptor):
+        if "gateway-imported" in str(Path(f"/dev/fd/{descriptor}").readlink()) and not room.pop():
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    if earlier:
+        send(noisy(1), role="client")
+    before = stored(project)
+    monkeypatch.setattr(os, "fsync", fsync)
+    for writes in range(4):
+        room = [False] + [True] * writes
+        assert "No space left" in send(PLAIN).err
+        assert stored(project) == before
+    room = [True] * 4
+    assert send(PLAIN).json["repeats"] == earlier + 1
+
+
+@pytest.mark.parametrize(
+    ("lines", "profile"),
+    [("", "unnamed"), ("# profile: Pi 4, rev. B\n", "Pi 4, rev. B")],
+)
+def test_a_modelled_file_keeps_its_profile(send, project, lines, profile):
+    send(MODELLED + lines + PLAIN)
+    rates = loads.per_request(tidy(project, "cells"), idle_w=2)
+    numbers = loads.energy(rates, "server")
+    assert list(numbers.provenance) == ["modelled"]
+    assert (list(numbers.profile), list(numbers.value)) == ([profile], pytest.approx([0.15]))
+
+
+def test_an_import_joins_the_shipped_reference(send):
+    shipped = {
+        study: [run.path for run in runs] for study, runs in chosen_runs("reference").items()
+    }
+    shipped["gateway"].append(Path(send(PLAIN, bench="reference").json["run"]))
+    assert {
+        s: [run.path for run in runs] for s, runs in chosen_runs("reference").items()
+    } == shipped

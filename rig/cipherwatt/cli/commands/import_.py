@@ -19,7 +19,9 @@ from cipherwatt.cli.options import (
     window_of,
 )
 from cipherwatt.cli.output import JsonFlag, emit, table
-from cipherwatt.studies.across.importing import add_trial, find_cell, read_files
+from cipherwatt.studies.across.importing import add_repeat
+from cipherwatt.studies.across.importing.cells import find_cell
+from cipherwatt.studies.across.importing.files import Repeat
 
 
 def command(
@@ -30,7 +32,9 @@ def command(
         list[str] | None, typer.Option(metavar="ROLE=FILE", help="One side's meter file.")
     ] = None,
     capture: Annotated[Path | None, typer.Option(help="A capture of the cell's traffic.")] = None,
-    requests: Annotated[int | None, typer.Option(min=1, help="Requests in the traces.")] = None,
+    requests: Annotated[
+        int | None, typer.Option(min=1, max=10**12, help="Requests in the traces.")
+    ] = None,
     voltage: Voltage = None,
     shunt: Shunt = None,
     rate: Rate = None,
@@ -48,12 +52,15 @@ def command(
         role: Path(file).expanduser() for role, file in _pairs("--trace", trace or []).items()
     }
     options = how_to_read(voltage, shunt, rate, column, unit, decimal)
-    window = window_of(start, end)
-    outcome, warnings = read_files(study, params, traces, capture, requests, options, window)
-    run, repeats = add_trial(bench, study, params, outcome)
+    repeat = Repeat(study, params, requests, options, window_of(start, end))
+    if traces:
+        repeat.add_traces(traces)
+    if capture:
+        repeat.add_capture(capture)
+    run, repeats = add_repeat(bench, repeat)
     rows = [("run", run.path), *params.items(), ("repeats", repeats)]
     result = {"run": str(run.path), "cell": params, "repeats": repeats}
-    emit(result, table(rows), as_json=as_json, warnings=warnings)
+    emit(result, table(rows), as_json=as_json, warnings=repeat.warnings)
 
 
 def _pairs(flag: str, words: list[str]) -> dict[str, str]:

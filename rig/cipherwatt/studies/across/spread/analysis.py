@@ -39,7 +39,7 @@ def observed(tables: Tables) -> pd.DataFrame:
 def with_profiles(table: pd.DataFrame, repeats: pd.DataFrame) -> pd.DataFrame:
     """Each modelled row, with the power profiles of its study."""
     used = repeats[repeats["profile"] != ""]
-    names = used["profile"].map(lambda profile: profile.partition(",")[0]).groupby(used["study"])
+    names = used["profile"].str.replace(r", \S+ W idle$", "", regex=True).groupby(used["study"])
     profiles = table["study"].map({study: ", ".join(sorted(set(own))) for study, own in names})
     return table.assign(profile=profiles.where(table["provenance"] == "modelled"))
 
