@@ -7,8 +7,10 @@ Python 3.9, to run under the bundle as well.
 from __future__ import annotations
 
 import errno
+import itertools
 import math
 import os
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -71,6 +73,7 @@ class Chip:
     POWER_ON_CONFIG = 0
     CALIBRATION_BITS = 0
     CURRENT_DIVISOR = POWER_DIVISOR = 1
+    READY_OUTLASTS_CONFIG = False
 
     def __post_init__(self) -> None:
         self.repeated_reads = 0
@@ -80,7 +83,7 @@ class Chip:
 
     def reset(self, time_s: float) -> None:
         self.calibration = self.shunt = self.bus = self.current = self.power = 0
-        self.overflow = False
+        self.overflow = self.ready = False
         self._configure(self.POWER_ON_CONFIG, time_s)
 
     def write(self, register: int, value: int, time_s: float) -> None:
@@ -102,7 +105,8 @@ class Chip:
 
     def _configure(self, config: int, time_s: float) -> None:
         assert config & 7 == 7, "only the continuous mode is simulated"
-        self.config, self._since_s, self.conversions, self.ready = config, time_s, 0, False
+        self.config, self._since_s, self.conversions = config, time_s, 0
+        self.ready &= self.READY_OUTLASTS_CONFIG
 
     def _catch_up(self, time_s: float) -> None:
         shunt_s, bus_s = self._conversion_times()
@@ -136,6 +140,9 @@ class Ina219(Chip):
     POWER_ON_CONFIG = 0x399F
     CALIBRATION_BITS = 0xFFFE
     CURRENT_DIVISOR, POWER_DIVISOR = 4096, 5000
+    READY_OUTLASTS_CONFIG = True  # Only "a new mode" clears it, and the mode stays continuous.
+    clearing_register = 3
+    """By the datasheet. TI's forum reports chips on which it is 2."""
     _ADC_US = (84, 148, 276, 532) * 2 + (532, 1060, 2130, 4260, 8510, 17020, 34050, 68100)
 
     def _conversion_times(self) -> tuple[float, float]:
@@ -149,9 +156,11 @@ class Ina219(Chip):
         return shunt, min(round(self.voltage_v / 4e-3), bus_limit)
 
     def _read(self, register: int, value: int) -> int:
-        if register == 3:
+        if register == 2:
+            value = value << 3 | self.ready << 1 | self.overflow
+        if register == self.clearing_register:
             self.ready = False
-        return value << 3 | self.ready << 1 | self.overflow if register == 2 else value
+        return value
 
 
 class Ina226(Chip):
@@ -183,7 +192,9 @@ class Bus:
         self.epoch_s = self.clock.now()
         self.transfers = 0
         self.fails: Callable[[int], bool] = lambda transfer: False
-        self._address = 0
+        self._descriptors = itertools.count(3)
+        self._addresses: dict[int, int] = {}
+        self._wire = threading.Lock()
 
     def time_s(self) -> float:
         return self.clock.now() - self.epoch_s
@@ -197,23 +208,25 @@ class Bus:
     def _open(self, path: str, flags: int) -> int:
         if path != "/dev/i2c-1":
             raise OSError(errno.ENOENT, os.strerror(errno.ENOENT), path)
-        return 3
+        return next(self._descriptors)
 
     def _ioctl(self, fd: int, request: int, argument: Any) -> None:
         if request == I2C_SLAVE:
-            self._address = argument
+            self._addresses[fd] = argument
         elif request == I2C_SMBUS:
             assert argument.size == SMBUS_WORD
-            self._transfer(argument.read_write == SMBUS_READ, argument.command, argument.data[0])
+            reading = argument.read_write == SMBUS_READ
+            with self._wire:
+                self._transfer(self._addresses[fd], reading, argument.command, argument.data[0])
 
-    def _transfer(self, reading: bool, register: int, data: Any) -> None:
+    def _transfer(self, address: int, reading: bool, register: int, data: Any) -> None:
         # Nine clocks a byte, and one for each start and stop. A read sends the address twice.
         self.clock.sleep((5 * 9 + 3 if reading else 4 * 9 + 2) / self.hz)
         self.transfers += 1
-        if self._address not in self.chips or self.fails(self.transfers):
+        if address not in self.chips or self.fails(self.transfers):
             raise OSError(errno.EREMOTEIO, os.strerror(errno.EREMOTEIO))
         # The chip's first byte is its high one, and SMBus calls the first byte low.
-        chip = self.chips[self._address]
+        chip = self.chips[address]
         if reading:
             wire = chip.read(register, self.time_s()).to_bytes(2, "big")
             data.word = int.from_bytes(wire, "little")

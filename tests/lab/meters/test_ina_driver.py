@@ -81,6 +81,32 @@ def test_no_conversion_is_taken_twice(model, hz):
     assert np.diff(ramp["current_a"]).min() > 0
 
 
+def test_an_ina219_whose_ready_bit_clears_as_it_is_read_loses_no_conversion():
+    chip = Ina219(lambda t: t * t)
+    chip.clearing_register = 2
+    [ramp] = record(virtual_bus(chip), 0.3)
+    assert ramp.rate_hz > 900
+    assert np.diff(ramp["current_a"]).min() > 0
+
+
+@both_chips
+def test_a_conversion_from_before_the_calibration_is_not_the_first_sample(model):
+    bus = virtual_bus(model(steady(0.3)))
+    shunt = Shunt(model.__name__.lower(), 0.1, 0.8)
+    with bus.plugged_in(), open_sensors(Settings(1, {"board": shunt})) as sensors:
+        bus.clock.sleep(0.01)
+        readings = [sensors["board"].read(0) for _ in range(20)]
+    assert next(filter(None, readings))[0] == pytest.approx(0.3)
+
+
+@both_chips
+def test_a_chip_that_another_program_has_set_up_is_recognised(model):
+    chip = model(steady(0.3))
+    chip.write(0, chip.POWER_ON_CONFIG ^ 0x0008, 0)
+    [samples] = record(virtual_bus(chip))
+    assert set(samples["current_a"]) == {0.3}
+
+
 @both_chips
 def test_two_sensors_on_a_400_khz_bus_each_give_over_500_samples_a_second(model):
     first, second = record(virtual_bus(model(steady(0.1)), model(steady(0.2))), 0.5)

@@ -2,9 +2,10 @@
 
 import io
 import json
+import socket
 import time
 import tracemalloc
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import asdict
 from http.client import HTTPConnection
 from pathlib import Path
@@ -116,6 +117,65 @@ def test_a_window_pushed_aside_by_another_client_fails(serve):
     assert list(second.stop()) == ["board"]
 
 
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        Settings(1, SENSORS | {"other": Shunt("ina219", 0.1, 1, 0x45)}),
+        Settings(1, {"board": Shunt("ina226", 0.1, 0.5)}),
+        Settings(7, SENSORS),
+    ],
+    ids=["absent-sensor", "other-chip", "absent-bus"],
+)
+def test_a_window_that_cannot_start_leaves_the_open_one_undisturbed(serve, wrong):
+    service = serve()
+    meter = client(service)
+    meter.start()
+    assert ask(service, "PUT", "/windows/b", json.dumps(asdict(wrong)))[0] == 400
+    samples = parse(meter.stop()["board"])
+    assert (set(samples["current_a"]), samples.fields["resets"]) == ({0.25}, "0")
+
+
+def test_an_open_window_is_started_again_only_with_the_same_settings(serve):
+    service = serve()
+    bodies = BODY, BODY.replace("0.1", "0.01"), BODY
+    assert [ask(service, "PUT", "/windows/a", body)[0] for body in bodies] == [200, 409, 200]
+    assert ask(service, "POST", "/windows/a/stop")[0] == 200
+
+
+def test_idle_connections_give_way_to_a_request_with_the_token(serve, monkeypatch):
+    monkeypatch.setattr(Handler, "timeout", None)
+    service = serve(SECRET)
+    with ExitStack() as stack:
+        address = service.server_address
+        idle = [stack.enter_context(socket.create_connection(address, 5)) for _ in range(70)]
+        assert ask(service, "GET", "/clock", Authorization=f"Bearer {SECRET}")[0] == 200
+        assert idle[0].recv(1) == b""
+
+
+def test_a_request_that_has_shown_the_token_does_not_give_way(serve, monkeypatch):
+    service, route = serve(SECRET), Handler._route
+
+    def crowded(handler, body):
+        with ExitStack() as stack:
+            address = service.server_address
+            idle = [stack.enter_context(socket.create_connection(address, 5)) for _ in range(70)]
+            idle[0].recv(1)
+            route(handler, body)
+
+    monkeypatch.setattr(Handler, "_route", crowded)
+    assert ask(service, "GET", "/clock", Authorization=f"Bearer {SECRET}")[0] == 200
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "status"),
+    [("PATCH", "/windows/a", 501), ("GET", "/" + "a" * 65530, 414)],
+    ids=["method", "long-path"],
+)
+def test_what_is_no_request_of_ours_is_refused_in_json_too(serve, method, path, status):
+    answer = ask(serve(), method, path)
+    assert (answer[0], list(json.loads(answer[1]))) == (status, ["error"])
+
+
 def test_a_finished_window_is_never_overwritten(serve):
     service = serve()
     ask(service, "PUT", "/windows/a", BODY)
@@ -136,7 +196,7 @@ def test_memory_stays_flat_while_samples_go_to_disk(tmp_path, bus):
         grown = file.stat().st_size + 100_000
         while file.stat().st_size < grown:
             time.sleep(0.05)
-        only_ours = [tracemalloc.Filter(True, "*/cipherwatt/meters/*")]
+        only_ours = [tracemalloc.Filter(True, "*/cipherwatt/lab/meters/*")]
         held = sum(t.size for t in tracemalloc.take_snapshot().filter_traces(only_ours).traces)
     finally:
         tracemalloc.stop()

@@ -99,6 +99,12 @@ class Ina2xx:
             "range_a": f"{range_a:g}",
         }
 
+    def identify(self) -> int:
+        """Returns what `reset` would, but disturbs no chip that a window is reading."""
+        config = self._read(CONFIG)
+        ours = (chip for chip in CHIPS.values() if config in chip.configs.values())
+        return next((chip.config_after_reset for chip in ours), None) or self.reset()
+
     def reset(self) -> int:
         """Returns the configuration that the chip wakes with: an INA219 has no other identity."""
         self._write(CONFIG, RESET)
@@ -108,9 +114,11 @@ class Ina2xx:
         with suppress(OSError):  # The next poll tries again, until patience runs out.
             if self._configured:
                 return self._conversion()
-            # In this order: writing the configuration discards the uncalibrated conversion.
+            # In this order: the configuration restarts the conversion, now calibrated.
             self._write(CALIBRATION, self._calibration)
             self._write(CONFIG, self._config)
+            # An INA219 may still flag the one before, since its mode has not changed.
+            self._read(self._chip.clearing_register)
             self._configured = True
         return None
 
@@ -178,7 +186,7 @@ def _find(bus: SMBus, number: int, target: str, shunt: Shunt) -> Ina2xx:
     sensor = Ina2xx(bus, shunt)
     place = f"/dev/i2c-{number}, address {shunt.address:#x} ({target})"
     try:
-        config = sensor.reset()
+        config = sensor.identify()
     except OSError as error:
         fix = (
             "a kernel driver holds this chip: unbind it, or use the meter kind hwmon"

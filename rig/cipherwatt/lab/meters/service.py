@@ -26,6 +26,7 @@ from cipherwatt.lab.meters.windows import Windows
 
 MAX_BODY_BYTES = 8192
 MAX_THREADS = 64
+"""For connections that have yet to show the token. They must not use up a small board's memory."""
 _BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 _LOOPBACK_HOST = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?", re.IGNORECASE)
 
@@ -39,9 +40,12 @@ class RefusedError(Exception):
 class Service(socketserver.ThreadingTCPServer):
     allow_reuse_address = True
     daemon_threads = True
+    request_queue_size = MAX_THREADS
 
     def __init__(self, bind: str, port: int, windows: Windows, token: str | None) -> None:
         self.windows, self.token = windows, token
+        self._unproven: list[socket.socket] = []
+        self._lock = threading.Lock()
         try:
             address = ipaddress.ip_address(access.LOOPBACK if bind == "localhost" else bind)
         except ValueError:
@@ -56,9 +60,21 @@ class Service(socketserver.ThreadingTCPServer):
         host = f"[{address}]" if address.version == 6 else address
         self.url = f"http://{host}:{self.server_address[1]}"
 
-    def verify_request(self, request: Any, client_address: Any) -> bool:
-        """Idle connections must not use up a small board's memory."""
-        return threading.active_count() < MAX_THREADS
+    def process_request(self, request: Any, client_address: Any) -> None:
+        """The connection that has idled longest gives way, so that none can lock a client out."""
+        with self._lock, suppress(OSError):
+            self._unproven.append(request)
+            if len(self._unproven) > MAX_THREADS:
+                self._unproven.pop(0).shutdown(socket.SHUT_RDWR)
+        super().process_request(request, client_address)
+
+    def stop_counting(self, request: socket.socket) -> None:
+        with self._lock, suppress(ValueError):
+            self._unproven.remove(request)
+
+    def shutdown_request(self, request: Any) -> None:
+        self.stop_counting(request)
+        super().shutdown_request(request)
 
     def server_close(self) -> None:
         super().server_close()
@@ -77,10 +93,15 @@ class Handler(BaseHTTPRequestHandler):
     def log_message(self, format: str, *args: Any) -> None:
         """A line on a serial console takes longer than a sample."""
 
+    def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
+        """http.server's own refusals, which would be HTML."""
+        self._json({"error": message or HTTPStatus(code).phrase}, HTTPStatus(code))
+
     def answer(self) -> None:
         try:
             body = self._body()
             self._authorise()
+            self.server.stop_counting(self.request)
             self._route(body)
         except RefusedError as error:
             self._json({"error": str(error)}, error.status)

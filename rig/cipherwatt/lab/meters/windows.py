@@ -22,19 +22,25 @@ class Windows:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.clock = folder, clock
         self._open: dict[str, Recording] = {}  # At most one: they would share the bus.
+        self._settings: ina_driver.Settings | None = None
         self._lock = threading.Lock()
 
     def start(self, name: str, settings: ina_driver.Settings) -> None:
-        """A window that is still open has lost its client, and gives way."""
+        """A window that is still open has lost its client, and gives way to one that can start."""
         finished, unfinished = self._folders(name)
         for target in settings.sensors:
             check_name("target", target)
         with self._lock:
             if name in self._open:
+                if settings != self._settings:
+                    raise TrialError(f"the window {name} is open with other settings")
                 return
             if finished.exists() or unfinished.exists():
                 raise InputError(f"the window {name} exists; delete it, or choose another name")
-            self.close()
+            if self._open:
+                with ina_driver.open_sensors(settings):  # Finds each sensor, or raises.
+                    self.close()
+            self._settings = settings
             unfinished.mkdir()
             try:
                 self._open[name] = Recording(
