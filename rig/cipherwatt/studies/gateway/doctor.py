@@ -1,10 +1,11 @@
-"""Whether the client reaches the server, whose ports are free, and which may capture."""
+"""Whether the client reaches the server, and the server can listen, capture and load Apache."""
 
 from collections.abc import Mapping
 
+from cipherwatt.base.errors import InputError, TrialError
 from cipherwatt.lab.finding import Finding, Findings
 from cipherwatt.lab.targets.host import Host, run
-from cipherwatt.studies.gateway.servers import PORTS
+from cipherwatt.studies.gateway.servers import PORTS, apache_modules, find_apache
 
 
 def check(hosts: Mapping[str, Host]) -> Findings:
@@ -31,3 +32,10 @@ def check(hosts: Mapping[str, Host]) -> Findings:
         yield Finding("capture", "fail", f"dumpcap cannot capture on the server; run {fix}")
     else:
         yield Finding("capture", "ok", f"dumpcap may use {server.interface}")
+
+    try:
+        apache_modules(server, find_apache(server))
+    except InputError as error:
+        yield Finding("modules", "fail", str(error))
+    except TrialError:
+        pass  # No Apache at all, which the check of the tools reports.

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from cryptography.hazmat.primitives.asymmetric.ec import SECP256R1
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from cipherwatt.base.errors import InputError
 from cipherwatt.lab.net import certificates
 from cipherwatt.lab.net.openssl import SUITES
 from cipherwatt.lab.net.payloads import json_payload
-from cipherwatt.lab.net.web import listening, nginx, nginx_version, take_lines
+from cipherwatt.lab.net.web import listening, nginx_version, take_lines
 from cipherwatt.lab.targets.host import Host, run
 from cipherwatt.studies.gateway.design import SIZES
 
@@ -24,6 +25,14 @@ PORTS = {
 SMALLEST_COMPRESSED = {"nginx": 0, "apache": 69}
 """In bytes. Apache sends smaller bodies as they are, and has no setting to change that."""
 _LOG = "access.log"
+_APACHE_MODULES = ("mpm_event", "unixd", "authz_core", "log_config", "filter", "deflate", "ssl")
+_MODULE_FOLDERS = (
+    "lib/apache2/modules",  # Debian
+    "lib/apache2",  # Alpine
+    "lib/httpd/modules",  # Arch
+    "lib64/httpd/modules",  # Fedora
+    "modules",  # Nix, and Apache's own layout
+)
 _TEMPLATES = Environment(loader=PackageLoader(__package__, "config"), undefined=StrictUndefined)
 
 
@@ -44,16 +53,18 @@ class Servers:
 
     def __init__(self, host: Host, seed: int, stack: ExitStack) -> None:
         self.host = host
-        self._apache = PurePosixPath(
-            run(host, "sh", "-c", "command -v apache2 || command -v httpd").strip()
-        )
+        self._apache = find_apache(host)
         host.put(_site(seed) | self._configuration())
-        apache = str(self._apache), "-d", str(host.workdir), "-f", "apache.conf", "-DFOREGROUND"
-        stack.enter_context(nginx(self.host, PORTS["nginx"]["http"]))
-        stack.enter_context(listening(self.host, "apache", apache, PORTS["apache"]["http"]))
+        commands = {
+            # No -e, which nginx 1.18 lacks. An alert that it cannot open its own log is harmless.
+            "nginx": ("nginx", "-p", str(host.workdir), "-c", "nginx.conf"),
+            "apache": (self._apache, "-d", str(host.workdir), "-f", "apache.conf", "-DFOREGROUND"),
+        }
+        for name, command in commands.items():
+            stack.enter_context(listening(host, name, command, PORTS[name]["http"]))
 
     def versions(self) -> dict[str, str]:
-        apache = run(self.host, str(self._apache), "-v").splitlines()[0].partition(": ")[2]
+        apache = run(self.host, self._apache, "-v").splitlines()[0].partition(": ")[2]
         return {"nginx": nginx_version(self.host), "apache": apache}
 
     def url(self, server: str, security: str, gzip: bool, size: int) -> str:
@@ -66,9 +77,7 @@ class Servers:
         return Counter({Response(*line.split()): count for line, count in lines.items()})
 
     def _configuration(self) -> dict[str, bytes]:
-        prefix = self._apache.parent.parent
-        places = f"{prefix}/lib/apache2/modules {prefix}/lib64/httpd/modules {prefix}/modules"
-        modules = run(self.host, "sh", "-c", f"ls -d {places} 2>/dev/null | head -n 1").strip()
+        modules = apache_modules(self.host, self._apache)
         values = {"host": self.host, "modules": modules, "log": _LOG}
         values |= {"version": TLS_VERSION, "group": GROUP, "suites": SUITES}
         return {
@@ -77,6 +86,28 @@ class Servers:
             .encode()
             for name, ports in PORTS.items()
         }
+
+
+def find_apache(host: Host) -> str:
+    return run(host, "sh", "-c", "command -v apache2 || command -v httpd").strip()
+
+
+def apache_modules(host: Host, apache: str) -> dict[str, str]:
+    """The file of each module that the study needs and that is not compiled in."""
+    compiled_in = {name.removeprefix("mod_") for name in run(host, apache, "-l").split()}
+    needed = [
+        name for name in _APACHE_MODULES if f"{name.removeprefix('mpm_')}.c" not in compiled_in
+    ]
+    folders = [f"{PurePosixPath(apache).parent.parent / folder}" for folder in _MODULE_FOLDERS]
+    listing = 'for folder; do ls "$folder"/mod_*.so 2>/dev/null; done; :'
+    found = run(host, "sh", "-c", listing, "sh", *folders).splitlines()
+    files = {PurePosixPath(path).stem.removeprefix("mod_"): path for path in reversed(found)}
+    if absent := [f"mod_{name}.so" for name in needed if name not in files]:
+        raise InputError(
+            f"{apache} on the server lacks {', '.join(absent)}: not in {', '.join(folders)}."
+            " Install the package that has it, such as Alpine's apache2-ssl or Fedora's mod_ssl"
+        )
+    return {name: files[name] for name in needed}
 
 
 def _site(seed: int) -> dict[str, bytes]:
