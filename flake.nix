@@ -25,9 +25,16 @@
             '';
 
           # Under Debian's name, and without the set-up hook that would take over $CXX.
+          # The cipher benchmark links statically, and glibc's archives are an output of their own.
           crossCompiler = name: target:
-            let inherit (pkgs.pkgsCross.${target}.stdenv) cc;
-            in pkgs.writeShellScriptBin name ''exec ${cc}/bin/${cc.targetPrefix}g++ "$@"'';
+            let
+              inherit (pkgs.pkgsCross.${target}) glibc;
+              inherit (pkgs.pkgsCross.${target}.stdenv) cc;
+            in
+            pkgs.writeShellScriptBin name ''
+              [[ " $* " != *" -static "* ]] || set -- "$@" -L${glibc.static}/lib
+              exec ${cc}/bin/${cc.targetPrefix}g++ "$@"
+            '';
 
           shell = inputsFrom: pkgs.mkShell {
             inherit inputsFrom;

@@ -58,10 +58,13 @@ in {
     mkShell = shell: shell;
     fetchurl = { url, sha256 }: { inherit url sha256; };
     runCommand = name: _: script: builtins.seq script name;
-    writeShellScriptBin = name: script: builtins.seq script name;
+    writeShellScriptBin = name: script: { inherit name script; };
     stdenv.cc.cc.lib = "libstdc++";
     pkgsCross = lib.genAttrs [ "aarch64-multiplatform" "armv7l-hf-multiplatform" ]
-      (name: { stdenv.cc = { outPath = name; targetPrefix = "${name}-"; }; });
+      (name: {
+        stdenv.cc = { outPath = name; targetPrefix = "${name}-"; };
+        glibc.static = "${name}-glibc-static";
+      });
     openssl = { outPath = "openssl"; version = "@openssl@"; };
     gcc-arm-embedded-12 = { outPath = "gcc-arm-embedded-12"; version = "@arm@"; };
   });
@@ -138,8 +141,24 @@ def test_every_debian_package_has_its_counterpart(shells):
     debian = {line.split()[1] for line in lines if line and not line.startswith("#")}
     debian |= {tool.package for tool in stand_in_tools()}
     offered = shells["default"]["packages"] + shells["default"]["buildInputs"]
+    offered = [package["name"] if isinstance(package, dict) else package for package in offered]
     lacking = {name for name in debian - WITH_NIX_ITSELF if COUNTERPARTS.get(name) not in offered}
     assert not lacking, "add these to flake.nix and to COUNTERPARTS"
+
+
+def test_a_cross_compiler_gets_glibcs_archives_for_a_static_link_only(shells, tmp_path):
+    """nixpkgs moves libc.a to an output of its own. A dynamic link must not find it first."""
+    scripts = {p["name"]: p["script"] for p in shells["default"]["packages"] if isinstance(p, dict)}
+    (tmp_path / "aarch64-multiplatform").mkdir()
+    compiler = Programs(tmp_path / "aarch64-multiplatform/bin")
+    compiler.add("aarch64-multiplatform-g++")
+    for arguments in (["a.cpp", "-static"], ["a.cpp"]):
+        command = ["bash", "-c", scripts["aarch64-linux-gnu-g++"], "g++", *arguments]
+        subprocess.run(command, cwd=tmp_path, check=True)
+    assert compiler.calls("aarch64-multiplatform-g++") == [
+        "a.cpp -static -Laarch64-multiplatform-glibc-static/lib",
+        "a.cpp",
+    ]
 
 
 def test_the_esp32_shell_is_the_default_one_plus_esp_idf(shells):

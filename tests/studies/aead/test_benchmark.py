@@ -1,4 +1,6 @@
+import hashlib
 import json
+import os
 import subprocess
 
 import pytest
@@ -7,6 +9,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM, ChaCha20Poly1305
 from cipherwatt.base.errors import InputError
 from cipherwatt.studies.aead import benchmark as aead
 from cipherwatt.studies.aead.design import CHACHA
+from support.checkout import Programs
 from support.studies import plan
 
 EMULATORS = {"host": [], "armv7": ["qemu-arm"], "armv8": ["qemu-aarch64"]}
@@ -109,3 +112,26 @@ def test_a_package_with_another_hash_is_refused(tmp_path, monkeypatch):
     (tmp_path / "firmware" / f"libcrypto++-dev_{aead.DEBIAN_VERSION}_arm64.deb").write_text("x")
     with pytest.raises(InputError, match="SHA-256"):
         aead.build_benchmark("armv8")
+
+
+def test_a_machine_without_debians_apt_takes_the_library_from_a_named_mirror(tmp_path, monkeypatch):
+    """As on Ubuntu or under Nix."""
+    (tmp_path / "tree/DEBIAN").mkdir(parents=True)
+    (tmp_path / "tree/usr").mkdir()
+    control = "Package: toy\nVersion: 1\nArchitecture: all\nMaintainer: none\nDescription: toy\n"
+    (tmp_path / "tree/DEBIAN/control").write_text(control)
+    (shelf := tmp_path / "debian/pool/main/libc/libcrypto++").mkdir(parents=True)
+    package = shelf / f"libcrypto++-dev_{aead.DEBIAN_VERSION}_arm64.deb"
+    subprocess.run(["dpkg-deb", "--build", tmp_path / "tree", package], check=True)
+    port = aead.CrossPort("toy", "arm64", hashlib.sha256(package.read_bytes()).hexdigest())
+    programs = Programs(tmp_path / "bin")
+    programs.add("apt-get", "echo http://mirror.example/ubuntu/")
+    monkeypatch.setenv("PATH", f"{programs.folder}:{os.environ['PATH']}")
+    monkeypatch.setenv("CIPHERWATT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.delenv("CIPHERWATT_MIRRORS_ONLY")
+    monkeypatch.delenv("CIPHERWATT_DEBIAN_MIRROR", raising=False)
+
+    with pytest.raises(InputError, match=r"no Debian mirror.*Set \$CIPHERWATT_DEBIAN_MIRROR"):
+        aead._cryptopp(port)
+    monkeypatch.setenv("CIPHERWATT_DEBIAN_MIRROR", (tmp_path / "debian").as_uri())
+    assert (aead._cryptopp(port) / "usr").is_dir()

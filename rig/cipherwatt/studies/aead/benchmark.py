@@ -1,16 +1,19 @@
 """Builds the cipher benchmark in firmware/aead/: for this machine, or statically for ARM."""
 
 import hashlib
+import os
 import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass
+from http.client import HTTPException
 from pathlib import Path
 
 from cipherwatt.base import project
 from cipherwatt.base.errors import InputError
 from cipherwatt.base.names import unknown
 from cipherwatt.lab.firmware import cache, downloads
+from cipherwatt.lab.orangepi.packages import MIRROR
 from cipherwatt.lab.programs import run_program
 from cipherwatt.studies.aead.design import MACHINES
 
@@ -98,18 +101,27 @@ def _cryptopp(port: CrossPort) -> Path:
             scratch = Path(folder)
             try:
                 if not package.exists():
-                    command = ("download", f"libcrypto++-dev={DEBIAN_VERSION}")
-                    source = f"deb {{}} {DEBIAN_SUITE} main"
-                    downloads.from_debian(name, scratch, source, *command, arch=port.debian_arch)
-                    package = scratch / package.name
+                    _download(package := scratch / package.name, port.debian_arch)
                 downloads.verified(package, port.package_sha256)
-                subprocess.run(["dpkg-deb", "--extract", package, scratch / name], check=True)
-            except (OSError, ValueError, subprocess.SubprocessError) as error:
+            except (OSError, ValueError, HTTPException, subprocess.SubprocessError) as error:
                 raise InputError(
-                    f"Cannot get Crypto++ for {port.debian_arch} ({error}). Fetch Debian's "
-                    f"{package.name} some other way, and put it in {cache.folder()}"
+                    f"Cannot get Crypto++ for {port.debian_arch} ({error}). Set ${MIRROR} to a "
+                    f"Debian mirror, or put Debian's {package.name} in {cache.folder()}"
                 ) from None
+            absent = "dpkg-deb is not installed. The package dpkg has it"
+            extract = "dpkg-deb", "--extract", package, scratch / name
+            run_program(*extract, absent=absent, failed=f"dpkg-deb cannot unpack {package.name}")
             return (scratch / name).rename(unpacked)
+
+
+def _download(package: Path, arch: str) -> None:
+    if mirror := os.environ.get(MIRROR):
+        url = f"{mirror.rstrip('/')}/pool/main/libc/libcrypto++/{package.name}"
+        downloads.from_url(package.stem, url, package)
+    else:
+        command = "download", f"libcrypto++-dev={DEBIAN_VERSION}"
+        source = f"deb {{}} {DEBIAN_SUITE} main"
+        downloads.from_debian(package.stem, package.parent, source, *command, arch=arch)
 
 
 def _compile(compiler: str, *arguments: str) -> str:
