@@ -32,7 +32,7 @@ COMPILE = $(CC) -std=gnu11 $(CODEGEN) $(DEFINES) $(HEADERS) -ffile-prefix-map=$(
 # modules, and the same configuration once the preprocessor has been through it.
 LIBRARY_KEY := $(if $(FRAGMENT),$(shell { $(CC) --version; echo $(CODEGEN) $(sort $(MODULES)); \
 	$(COMPILE) -dM -E $(MBEDTLS)/include/mbedtls/build_info.h | grep -E '^.define (MBEDTLS|PSA)_' \
-	| grep -v _CONFIG_FILE | LC_ALL=C sort; } | sha256sum | cut -c-16))
+	| grep -v _CONFIG_FILE | LC_ALL=C sort; } | cksum | tr ' ' -))
 LIBRARY_DIR = $(LIBRARIES)/mbedtls-$(PORT)-$(LIBRARY_KEY)
 LIBRARY = $(LIBRARY_DIR)/libmbedtls.a
 OBJECTS = $(patsubst %,$(OUT)/objects/%.o,$(sort $(SOURCES)))

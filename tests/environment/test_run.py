@@ -176,6 +176,12 @@ def test_a_system_that_cannot_install_is_told_what_it_needs(run, programs, absen
     assert "tshark" in done.stderr
 
 
+@pytest.mark.parametrize(("system", "has_a_shell"), [("linux-gnu", True), ("darwin24", False)])
+def test_nix_is_advised_only_where_the_flake_has_a_shell(run, programs, system, has_a_shell):
+    (programs.folder / "apt-get").unlink()
+    assert ("nix develop" in run("snakemake", "all", OSTYPE=system).stderr) == has_a_shell
+
+
 def test_a_failed_install_stops_before_the_command(run, programs):
     programs.add("apt-get", "exit 100")
     done = run("snakemake", "all")

@@ -1,6 +1,7 @@
 import dataclasses
 import hashlib
 import json
+import os
 import struct
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,6 +10,7 @@ import pytest
 from cipherwatt.base.errors import InputError
 from cipherwatt.lab.firmware import build, export
 from cipherwatt.lab.targets.board import tools
+from support.checkout import Programs
 
 
 def add_app(checkout, body=""):
@@ -50,6 +52,15 @@ def test_an_mbedtls_option_gives_a_new_library(checkout):
     build("tiny", "host")
     build("tiny", "host", defines={"MBEDTLS_HAVE_ASM": 1})
     assert len(list(checkout.rglob("libmbedtls.a"))) == 2
+
+
+def test_a_build_needs_nothing_that_macos_lacks(checkout, monkeypatch, tmp_path):
+    """Without a key, images with different options would silently share one library."""
+    monkeypatch.delattr(os, "sched_getaffinity")
+    programs = Programs(tmp_path / "bin")
+    programs.add("sha256sum", "exit 127")
+    monkeypatch.setenv("PATH", f"{programs.folder}:{os.environ['PATH']}")
+    test_an_mbedtls_option_gives_a_new_library(checkout)
 
 
 def test_a_warning_fails_the_build(checkout):

@@ -178,7 +178,7 @@ def _digest(*settings: str) -> str:
 
 
 def _make(variables: Mapping[str, str], *goals: str) -> str:
-    command = ["make", "--silent", f"--jobs={len(os.sched_getaffinity(0))}", *goals]
+    command = ["make", "--silent", f"--jobs={os.cpu_count() or 1}", *goals]
     command += [f"{name}={value}" for name, value in variables.items()]
     # Nothing from the caller's environment, such as ARCH or CPATH, may change an image.
     kept = {k: v for k, v in os.environ.items() if k in ("PATH", "TMPDIR") or k.startswith("NIX_")}
