@@ -17,6 +17,7 @@ WRAP = 262_143_328_850
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     monkeypatch.setattr(rapl, "POWERCAP", tmp_path / "sys")
+    monkeypatch.setattr(rapl, "CPUINFO", tmp_path / "sys" / "cpuinfo")
     monkeypatch.setattr(hwmon, "HWMON", tmp_path / "sys")
 
     def write_files(folder, **files):
@@ -25,7 +26,12 @@ def write(tmp_path, monkeypatch):
             (tmp_path / "sys" / folder / name).write_text(f"{value}\n")
         return tmp_path / "sys" / folder
 
+    made_by(write_files, "GenuineIntel")
     return write_files
+
+
+def made_by(write, vendor):
+    write(".", cpuinfo=f"processor\t: 0\nvendor_id\t: {vendor}\ncpu family\t: 25")
 
 
 def zone(write, folder, name, energy_uj=0):
@@ -61,6 +67,36 @@ def test_rapl_sums_packages_but_not_their_parts_or_their_mirror(write):
         zone(write, folder, name)
     steps = dict.fromkeys(zones, 1), dict.fromkeys(zones, 1_000_001)
     assert power_after(write, rapl.Settings(("pc",)), *steps)[1] == [pytest.approx(4)]
+
+
+@pytest.mark.parametrize(
+    ("vendor", "wanted", "power_w"),
+    [
+        ("GenuineIntel", "package", 8),
+        ("AuthenticAMD", "package", 4),
+        ("AuthenticAMD", "package-1-die-0", 2),
+    ],
+)
+def test_intels_dies_are_summed_and_amds_show_one_counter(write, vendor, wanted, power_w):
+    made_by(write, vendor)
+    zones = {f"intel-rapl:{n}": f"package-{n // 2}-die-{n % 2}" for n in range(4)}
+    for folder, name in zones.items():
+        zone(write, folder, name)
+    steps = dict.fromkeys(zones, 1), dict.fromkeys(zones, 1_000_001)
+    assert power_after(write, rapl.Settings(("pc",), wanted), *steps)[1] == [pytest.approx(power_w)]
+
+
+@pytest.mark.parametrize("vendor", ["AuthenticAMD", "HygonGenuine"])
+def test_the_core_zone_is_refused_where_it_counts_one_core(write, vendor):
+    zone(write, "intel-rapl:0", "package-0")
+    zone(write, "intel-rapl:0:0", "core")
+    cores = rapl.Settings(("pc",), "core")
+    assert power_after(write, cores, {"intel-rapl:0:0": 1}) == [[0]]
+    made_by(write, vendor)
+    with pytest.raises(InputError, match=r"one core only.*set `zone` to package"):
+        power_after(write, cores)
+    with pytest.raises(InputError, match=r"one of package-0$"):
+        power_after(write, rapl.Settings(("pc",), "dram"))
 
 
 def test_a_slow_counter_is_averaged_between_its_changes(write):
@@ -107,7 +143,7 @@ def test_hwmon_units_become_si(write, rig_with, keys, columns):
 def test_twin_hwmon_chips_are_told_apart_by_their_device(write):
     for number, device in enumerate(["1-0040", "1-0041"]):
         chip = write(f"hwmon{number}", name="ina219", energy1_input=0)
-        (chip / "device").symlink_to(write(device))
+        (chip / "device").symlink_to(write(device, name="ina219"))
     with pytest.raises(InputError, match="one of 1-0040, 1-0041"):
         hwmon.open_sensors(hwmon.Settings(("pc",), "ina219")).__enter__()
     with hwmon.open_sensors(hwmon.Settings(("pc",), "1-0041", "energy1_input")) as sensors:
@@ -115,6 +151,26 @@ def test_twin_hwmon_chips_are_told_apart_by_their_device(write):
             write("hwmon1", energy1_input=2_000_000 * second)
             reading = sensors["pc"].read(second)
     assert reading == [pytest.approx(2)]
+
+
+@pytest.mark.parametrize("chip", ["power_meter", "ACPI000D:00"])
+def test_a_driver_that_keeps_its_files_with_the_device_is_found(write, chip):
+    device = write("ACPI000D:00", name="power_meter", power1_average=182_000_000)
+    (write("hwmon0") / "device").symlink_to(device)
+    write("hwmon1")
+    with hwmon.open_sensors(hwmon.Settings(("pc",), chip, "power1_average")) as sensors:
+        assert sensors["pc"].read(0) == [pytest.approx(182)]
+
+
+@pytest.mark.parametrize(
+    "shunts", [{"shunt_resistor": 10_000}, {"shunt1_resistor": 5000, "shunt2_resistor": 10_000}]
+)
+def test_the_check_says_which_shunt_the_kernel_assumes(write, rig_with, shunts):
+    write("hwmon0", name="ina", curr2_input=3000, in2_input=5000, **shunts)
+    keys = {"chip": "ina", "reading": "curr2_input", "voltage": "in2_input"}
+    with rig_with({"kind": "hwmon", "watches": ["server"], **keys}) as rig:
+        [line] = check(rig.meters()["m"], 0.01)
+    assert line.endswith("15 W if the shunt is 0.01 Ω, as its driver assumes")
 
 
 @pytest.mark.parametrize(

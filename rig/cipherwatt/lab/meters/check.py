@@ -42,6 +42,8 @@ def judge(target: str, samples: bytes) -> str:
                 "choose one that the device draws its power through"
             )
         reading = f"{power_w:.4g} W"
+        if "shunt_ohms" in fields:
+            reading += f" if the shunt is {fields['shunt_ohms']} Ω, as its driver assumes"
     return f"{target}: {sensor}, {rate_hz:.0f} samples/s, {reading}"
 
 

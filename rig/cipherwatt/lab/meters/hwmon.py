@@ -9,7 +9,7 @@ from pathlib import Path
 from cipherwatt.base.errors import InputError
 from cipherwatt.lab.meters.base import COLUMNS, MeterKind
 from cipherwatt.lab.meters.local import connector
-from cipherwatt.lab.meters.sysfs import EnergyCounters, Gauges, require_readable
+from cipherwatt.lab.meters.sysfs import EnergyCounters, Gauges, read_integer, require_readable
 
 HWMON = Path("/sys/class/hwmon")
 _READING = re.compile(r"(energy|power|curr)\d+_input|power\d+_average")
@@ -51,6 +51,7 @@ def _sensor(settings: Settings) -> EnergyCounters | Gauges:
     chip = _chip(settings.chip)
     reading = _file(chip, settings.reading, _READING)
     fields = {"sensor": "hwmon", "chip": settings.chip, "reading": settings.reading}
+    fields |= _assumed_shunt(reading)
     if settings.voltage:
         scales = {reading: 1e-3, _file(chip, settings.voltage, _VOLTAGE): 1e-3}
         return Gauges(scales, COLUMNS, **fields)
@@ -59,11 +60,22 @@ def _sensor(settings: Settings) -> EnergyCounters | Gauges:
     return EnergyCounters({reading: None}, **fields)
 
 
+def _assumed_shunt(reading: Path) -> dict[str, str]:
+    """Linux's INA drivers assume 10 mΩ unless they are told, and most breakouts have 100."""
+    channel = re.sub(r"\D", "", reading.name)
+    for name in ("shunt_resistor", f"shunt{channel}_resistor"):
+        if (file := reading.with_name(name)).exists():
+            return {"shunt_ohms": f"{read_integer(file) / 1e6:g}"}
+    return {}
+
+
 def _chip(wanted: str) -> Path:
-    chips = {
-        name.parent: (name.read_text().strip(), (name.parent / "device").resolve().name)
-        for name in sorted(HWMON.glob("hwmon*/name"))
-    }
+    chips = {}
+    for entry in sorted(HWMON.glob("hwmon*")):
+        # An older driver, such as ACPI's power_meter, keeps its files with the device.
+        chip = entry if (entry / "name").exists() else entry / "device"
+        if (chip / "name").exists():
+            chips[chip] = (chip / "name").read_text().strip(), (entry / "device").resolve().name
     found = [chip for chip, names in chips.items() if wanted in names]
     if len(found) == 1:
         return found[0]

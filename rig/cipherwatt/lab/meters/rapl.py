@@ -1,5 +1,6 @@
 """The energy counters of Intel and AMD processors, through Linux's powercap files."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from cipherwatt.lab.meters.local import connector
 from cipherwatt.lab.meters.sysfs import EnergyCounters, read_integer, require_readable
 
 POWERCAP = Path("/sys/class/powercap")
+CPUINFO = Path("/proc/cpuinfo")
+_AMD = re.compile(r"^vendor_id\s*: (AuthenticAMD|HygonGenuine)$", re.MULTILINE)
 
 
 KIND = MeterKind("RAPL", shared_reading=True, reads_own_host=True)
@@ -21,7 +24,7 @@ class Settings:
     watches: tuple[str, ...]
     """The targets behind this one sensor. Each is given the whole reading."""
     zone: str = "package"
-    """Zones of this name, or of this name and a number, are summed. They never overlap."""
+    """Zones of this name, or of this name and a number, are summed, each counter once."""
 
 
 @contextmanager
@@ -45,8 +48,16 @@ def _zones(wanted: str) -> list[Path]:
             f"{POWERCAP}: no RAPL zone; try `sudo modprobe intel_rapl_msr`. "
             "ARM boards and most virtual machines have none, and need another kind of meter"
         )
-    zones = [zone for zone, name in names.items() if f"{name}-".startswith(f"{wanted}-")]
+    amd = _AMD.search(CPUINFO.read_text())
+    if amd and wanted == "core":
+        raise InputError(
+            f"{POWERCAP}: on an AMD processor the RAPL zone 'core' counts one core only, and "
+            "misses work on the others; set `zone` to package"
+        )
+    zones = sorted(zone for zone, name in names.items() if f"{name}-".startswith(f"{wanted}-"))
     if not zones:
-        known = ", ".join(sorted(set(names.values())))
+        known = ", ".join(sorted(set(names.values()) - ({"core"} if amd else set())))
         raise InputError(f"{POWERCAP}: no RAPL zone {wanted!r}; set `zone` to one of {known}")
-    return sorted(zones)
+    if amd:  # It has one counter a package, which some kernels show again for each die.
+        return list({names[zone].partition("-die-")[0]: zone for zone in zones}.values())
+    return zones
