@@ -7,8 +7,8 @@ core. Each sample is the mean since the one before it, so a late sample loses no
 import ctypes
 import math
 import os
-import platform
 import struct
+import sysconfig
 import threading
 import time
 from collections.abc import Iterator
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from cipherwatt.lab.rig import Rig
 
 RATE_HZ = 500
-_PERF_EVENT_OPEN = {"x86_64": 298, "aarch64": 241, "riscv64": 241, "armv7l": 364, "i686": 336}
+_PERF_EVENT_OPEN = {"x86_64": 298, "aarch64": 241, "riscv64": 241, "arm": 364, "i386": 336}
+"""By Python's own instruction set: a 32-bit Raspberry Pi OS may run on a 64-bit kernel."""
 
 
 KIND = MeterKind("CPU time", modelled=True)
@@ -135,7 +136,10 @@ def open_task_clock(thread_id: int) -> int:
     attributes = struct.pack("IIQ24xQ16x", software, size, task_clock, flags)
     any_core, no_group, close_on_exec = -1, -1, 8
     libc = ctypes.CDLL(None, use_errno=True)
-    call = _PERF_EVENT_OPEN.get(platform.machine(), -1)
+    abi = sysconfig.get_config_var("SOABI")  # Such as cpython-311-arm-linux-gnueabihf.
+    call = next((n for name, n in _PERF_EVENT_OPEN.items() if f"-{name}-linux" in abi), None)
+    if call is None:
+        raise InputError(f"a cpu meter cannot count CPU time on {abi}; use another kind of meter")
     counter: int = libc.syscall(call, attributes, thread_id, any_core, no_group, close_on_exec)
     if counter < 0:
         raise InputError(
