@@ -1,4 +1,5 @@
-# LoRa on an SX1272, spreading factor 7 at 250 kHz, at 3.3 V.
+# LoRa on an SX1272, spreading factor 7 at 250 kHz, at 3.3 V, as in the budget paper.
+# EU868's default channels do not allow this rate. Ordinary SF7 is lora-sf7-125khz.
 throughput_bit_s: 10_937.5 # 7 bits a symbol, 250000 / 2^7 symbols a second, coding rate 4/5
 tx_power_w: 0.0924
 rx_power_w: 0.03696
@@ -43,6 +44,7 @@ link:
   lora_spreading_factor: 7
   lora_bandwidth_hz: 250_000
   source: >-
-    LoRaWAN class A in EU868 at DR6. Payload and duty cycle (1% on the default channels):
-    RegionEU868.h in Semtech's LoRaMac-node. Header: its LORA_MAC_FRMPAYLOAD_OVERHEAD. Assumed: one
-    byte a frame numbers the fragments and stands for IP and UDP, and there is no TCP.
+    LoRaWAN class A in EU868 at DR6, on a channel that the network adds in a band with a duty cycle
+    of 1%. Payload and bands: RegionEU868.h in Semtech's LoRaMac-node. Header: its
+    LORA_MAC_FRMPAYLOAD_OVERHEAD. Assumed: one byte a frame numbers the fragments and stands for IP
+    and UDP, and there is no TCP.

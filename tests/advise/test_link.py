@@ -15,6 +15,21 @@ def test_lora_time_on_air_counts_whole_symbols(size, spreading_factor, bandwidth
     assert link.lora_airtime_s(size, spreading_factor, bandwidth_hz) == pytest.approx(expected_s)
 
 
+def test_a_lora_downlink_has_no_crc():
+    """17 B on air at SF7 are 5 blocks of 28 bits, and its 16 bits start a sixth."""
+    air = link.exchange(catalog.radio("lora-sf7-125khz"), [3], [3], tcp=False)
+    symbols = (air.sent_s / 1.024e-3, air.received_s / 1.024e-3)
+    assert symbols == pytest.approx((20.25 + 6 * 5, 20.25 + 5 * 5))
+
+
+@pytest.mark.parametrize(
+    ("radio", "airtime_s"), [("lora-sf7-125khz", 0.1846), ("lora-sf7", 0.0923)]
+)
+def test_ordinary_sf7_takes_twice_the_papers_time_on_air(radio, airtime_s):
+    air = link.send(catalog.radio(radio), 107 - 14, tcp=False)
+    assert air.sent_s == pytest.approx(airtime_s, abs=1e-4)
+
+
 @pytest.mark.parametrize(("size", "packets"), [(50, 1), (51, 2), (100, 2), (101, 3)])
 def test_a_write_is_cut_at_the_payload_limit(size, packets):
     assert link.send(catalog.radio("lora-sf12"), size, tcp=False).sent_packets == packets

@@ -61,7 +61,7 @@ def test_a_project_adds_a_radio_however_its_editor_saved_it(project, name, conte
 
 def test_an_unknown_name_gets_the_known_ones(project):
     write(project, "mine.yaml", RADIO)
-    with pytest.raises(InputError, match="ble, lora-sf12, lora-sf7, mine, wifi"):
+    with pytest.raises(InputError, match="ble, lora-sf12, lora-sf7, lora-sf7-125khz, mine, wifi"):
         catalog.radio("../platforms/nuc")
 
 

@@ -252,3 +252,9 @@ def test_the_winner_is_explained_by_the_part_where_it_saves_most(advise):
 def test_the_joules_state_their_own_error(advise):
     assert advise("msp", "ble").json["power_error"]["median"] == pytest.approx(0.12, abs=0.005)
     assert "12% in the median" in " ".join(advise("msp", "ble", text=True).out.split())
+
+
+@pytest.mark.parametrize(("radio", "warned"), [("lora-sf7", True), ("lora-sf7-125khz", False)])
+def test_a_lora_rate_beyond_the_default_channels_is_pointed_out(advise, radio, warned):
+    warnings = advise("nuc", radio).json["warnings"]
+    assert any("default channels" in warning for warning in warnings) == warned

@@ -24,43 +24,45 @@ class Air:
     def __mul__(self, times: float) -> "Air":
         return Air(*(amount * times for amount in vars(self).values()))
 
-    @property
-    def mirrored(self) -> "Air":
-        return Air(self.received_packets, self.received_s, self.sent_packets, self.sent_s)
 
-
-def send(radio: Radio, size_bytes: float, tcp: bool) -> Air:
-    """One write. TCP acknowledges every second segment, and the last."""
+def send(radio: Radio, size_bytes: float, tcp: bool, uplink: bool = True) -> Air:
+    """One write, by the device or to it. TCP acknowledges every second segment, and the last."""
     if (link := radio.link) is None:
-        return Air(1, 8 * size_bytes / radio.throughput_bit_s)
-    full, rest = divmod(size_bytes, link.payload_bytes - _inner_header(link, tcp))
-    air = _packet(radio, link.payload_bytes - _inner_header(link, tcp), tcp) * full
+        return _one(8 * size_bytes / radio.throughput_bit_s, uplink)
+    room_bytes = link.payload_bytes - _inner_header(link, tcp)
+    full, rest = divmod(size_bytes, room_bytes)
+    air = _packet(radio, room_bytes, tcp, uplink) * full
     if rest:
-        air += _packet(radio, rest, tcp)
-    acknowledgements = math.ceil(air.sent_packets / 2) if tcp else 0
-    return air + _packet(radio, 0, tcp).mirrored * acknowledgements
+        air += _packet(radio, rest, tcp, uplink)
+    acknowledgements = math.ceil((full + bool(rest)) / 2) if tcp else 0
+    return air + _packet(radio, 0, tcp, not uplink) * acknowledgements
 
 
 def exchange(radio: Radio, sent: Iterable[float], received: Iterable[float], tcp: bool) -> Air:
     """A handshake's flights, and the opening and closing of its connection."""
     air = sum((send(radio, size, tcp) for size in sent), Air())
-    empty = _packet(radio, 0, tcp)
+    empty_up, empty_down = (_packet(radio, 0, tcp, uplink) for uplink in (True, False))
     for size in received:
-        flight = send(radio, size, tcp).mirrored
+        flight = send(radio, size, tcp, uplink=False)
         air += flight
         if radio.link and radio.link.downlink == "after-uplink":
             # The flight before lets one packet come down. Each other needs an uplink of its own.
-            air += empty * (flight.received_packets - 1)
+            air += empty_up * (flight.received_packets - 1)
     if tcp:
-        air += empty * _TCP_OPEN_AND_CLOSE[0] + empty.mirrored * _TCP_OPEN_AND_CLOSE[1]
+        air += empty_up * _TCP_OPEN_AND_CLOSE[0] + empty_down * _TCP_OPEN_AND_CLOSE[1]
     return air
 
 
-def lora_airtime_s(size_bytes: float, spreading_factor: int, bandwidth_hz: float) -> float:
-    """As in Semtech's LoRaMac-node, at coding rate 4/5 with an explicit header and a CRC."""
+def lora_airtime_s(
+    size_bytes: float, spreading_factor: int, bandwidth_hz: float, uplink: bool = True
+) -> float:
+    """As in Semtech's LoRaMac-node, at coding rate 4/5 with an explicit header."""
+    crc_bits = 16 if uplink else 0
     symbol_s = float(2**spreading_factor / bandwidth_hz)
     bits_a_symbol = spreading_factor - (2 if symbol_s > 0.016 else 0)
-    blocks = math.ceil((8 * size_bytes - 4 * spreading_factor + 28 + 16) / (4 * bits_a_symbol))
+    blocks = math.ceil(
+        (8 * size_bytes - 4 * spreading_factor + 28 + crc_bits) / (4 * bits_a_symbol)
+    )
     return (_LORA_PREAMBLE_SYMBOLS + 8 + 5 * max(blocks, 0)) * symbol_s
 
 
@@ -68,10 +70,15 @@ def _inner_header(link: RadioLink, tcp: bool) -> int:
     return (link.tcp_header_bytes or 0) if tcp else link.udp_header_bytes
 
 
-def _packet(radio: Radio, content_bytes: float, tcp: bool) -> Air:
+def _packet(radio: Radio, content_bytes: float, tcp: bool, uplink: bool) -> Air:
     if (link := radio.link) is None:
         return Air()
     size = link.header_bytes + _inner_header(link, tcp) + content_bytes
     if link.lora_spreading_factor:
-        return Air(1, lora_airtime_s(size, link.lora_spreading_factor, link.lora_bandwidth_hz))
-    return Air(1, 8 * size / radio.throughput_bit_s)
+        rate = link.lora_spreading_factor, link.lora_bandwidth_hz
+        return _one(lora_airtime_s(size, *rate, uplink), uplink)
+    return _one(8 * size / radio.throughput_bit_s, uplink)
+
+
+def _one(airtime_s: float, uplink: bool) -> Air:
+    return Air(1, airtime_s) if uplink else Air(received_packets=1, received_s=airtime_s)

@@ -33,8 +33,13 @@ def life(life_s: Estimate) -> str:
         return "unknown"
     if math.isnan(life_s.low):
         return f"under {duration(life_s.high)}"
-    value, low, high = (number(end / size, 2) for end in vars(life_s).values())
+    value, low, high = (_two_digits(end / size) for end in vars(life_s).values())
     return f"{value} {unit} ({low}\N{EN DASH}{high})"
+
+
+def _two_digits(value: float) -> str:
+    """Rounded first, or 99.6 would be written 1e+02."""
+    return number(float(round(value)) if value >= 10 else value, 2)
 
 
 def energy(joules: float) -> str:
@@ -139,6 +144,11 @@ def cautions(advice: Advice) -> list[str]:
         found.append("the winner's flash and RAM are unknown, so it may not fit")
     if advice.needs.post_quantum and winner.option.authentication == "ecdsa":
         found.append("ML-KEM protects recorded traffic, but a quantum computer could forge ECDSA")
+    if radio.name == "lora-sf7" and radio.link and radio.link.lora_bandwidth_hz > 125_000:
+        found.append(
+            "lora-sf7 is SF7 at 250 kHz, which EU868's default channels do not allow."
+            " Ordinary SF7 is lora-sf7-125khz, with twice the time on air"
+        )
     if radio.link and radio.link.duty_cycle < 1:
         if (packets := winner.day.message_air.sent_packets) > 1:
             found.append(

@@ -19,7 +19,7 @@ from cipherwatt.cli.output import JsonFlag, emit
 
 def command(
     platform: Annotated[str, typer.Option(help="A file in data/platforms/: nuc, msp, max.")],
-    radio: Annotated[str, typer.Option(help="A file in data/radios/: ble, wifi, lora-sf7, ...")],
+    radio: Annotated[str, typer.Option(help="A file in data/radios/: ble, lora-sf7-125khz, ...")],
     message: Annotated[str, typer.Option(help="The size of one message: 224B, 33kB.")],
     interval: Annotated[str, typer.Option(help="From one message to the next: 10s, 30min.")],
     battery: Annotated[str, typer.Option(help="Its capacity: 2400mAh, 9Wh.")],
