@@ -117,6 +117,30 @@ def test_assembly_as_windows_saves_it_counts_the_same(cycles, name):
     assert f"{name}:6: Error" in refusal(cycles(saved + "oops\r\n", "--core", M0, name=name))
 
 
+@pytest.mark.parametrize("start", ["@", "-", "in/@", "in/-"])
+@pytest.mark.parametrize("suffix", [".c", ".s", ".S"])
+def test_a_name_that_looks_like_an_option_is_a_file(cycles, start, suffix):
+    source = "volatile int v; void bench(void) { v++; }" if suffix == ".c" else LOOP
+    Path("in").mkdir()
+    plain = cycles(source, name=f"a{suffix}").json
+    assert cycles(source, name=f"{start}a{suffix}").json == plain
+
+
+@pytest.mark.parametrize("folder", ["@in", "-", "=in", "$SYSROOT"])
+def test_a_name_that_looks_like_an_option_is_a_folder_of_headers(cycles, folder):
+    for name in ("in", folder):
+        Path(name).mkdir()
+    Path(folder, "n.h").write_text("volatile int v;")
+    source = "#include <n.h>\nvoid bench(void) { v++; }"
+    assert cycles(source, "--core", M0, "-I", folder).json["warnings"] == []
+
+
+def test_a_define_is_not_a_file_of_options(cycles):
+    Path("options").write_text("A -O0")
+    answer = cycles(LOOP, "--core", M0, "-D", "@options", name="a.S")
+    assert "'@options' is not a macro" in refusal(answer)
+
+
 def test_a_file_named_twice_is_built_once(cycles):
     assert cycles(LOOP, "--core", M0, Path("a.s").absolute(), name="a.s").json["cycles"] == 302
 

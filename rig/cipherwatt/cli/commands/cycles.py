@@ -43,8 +43,8 @@ def command(
     board = None if platform is None else catalog.platform(platform)
     core = _core(core, board)
     wait_states = board.flash_wait_states if board else 0
-    flags = [word for folder in includes or () for word in ("-I", str(folder))]
-    flags += [word for define in defines or () for word in ("-D", define)]
+    flags = [word for folder in includes or () for word in ("-I", user_code.as_path(folder))]
+    flags += [word for define in defines or () for word in ("-D", _macro(define))]
     with TemporaryDirectory() as scratch:
         elf = Path(scratch) / "bench.elf"
         diagnostics = user_code.link(files, core, f"-O{level}", flags, elf)
@@ -74,6 +74,12 @@ def command(
     if cost.output:
         views.append(table([[cost.output.rstrip()]], title="Output (printing it is counted)"))
     emit(result, *views, as_json=as_json, warnings=_warnings(cost, board, diagnostics))
+
+
+def _macro(define: str) -> str:
+    if not define[:1].isidentifier():
+        raise InputError(f"-D: {define!r} is not a macro. Give NAME or NAME=VALUE")
+    return define
 
 
 def _core(name: str | None, board: Platform | None) -> str:

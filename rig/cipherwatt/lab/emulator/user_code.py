@@ -4,7 +4,7 @@ import codecs
 import os
 import re
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from cipherwatt.base import project
@@ -29,9 +29,13 @@ def link(
         _check(file)
     codegen = [*CORES[core].compiler_flags, optimisation, "-ffunction-sections", "-fdata-sections"]
     distinct = {file.resolve(): file for file in files}.values()
-    arguments = [
-        *(*codegen, "-g", *flags),
-        *(_source(file, elf.with_name(f"{n}.s")) for n, file in enumerate(distinct)),
+    sources = {
+        str(elf.with_name(f"{n}.o")): _source(file, elf.with_name(f"{n}.s"))
+        for n, file in enumerate(distinct)
+    }
+    compiling = [*codegen, "-g", "--specs=nano.specs", *flags]
+    linking = [
+        *codegen,
         _port(codegen, elf.with_name("port.o")),
         *("--specs=nano.specs", "-nostartfiles", "-Wl,--entry=port_sleep"),
         *(f"-Wl,--defsym=port_stack_size={STACK_BYTES}", "-T", str(PORT / "memory.ld")),
@@ -39,14 +43,20 @@ def link(
         "-Wl,--gc-sections,--wrap=main,--defsym=__wrap_main=port_sleep",
         *(f"-Wl,--require-defined={ENTRY},--undefined={SETUP}", "-lm", "-o", str(elf)),
     ]
-    done = _tool("gcc", *arguments)
+    built, said = _build(sources, compiling, linking)
     # Mbed TLS takes a while to fetch and build, so it waits until something asks for it.
-    if done.returncode and _WANTS_MBEDTLS.search(done.stderr):
+    if not built and _WANTS_MBEDTLS.search(said):
         library = firmware.default_library(core, optimisation)
-        done = _tool("gcc", *library.flags, *arguments, str(library.archive))
-    if done.returncode:
-        raise InputError(f"{', '.join(map(str, files))}: {_explain(done.stderr)}")
-    return _shortened(done.stderr)
+        compiling, linking = [*library.flags, *compiling], [*linking, str(library.archive)]
+        built, said = _build(sources, compiling, linking)
+    if not built:
+        raise InputError(f"{', '.join(map(str, files))}: {_explain(said)}")
+    return _shortened(said)
+
+
+def as_path(path: Path) -> str:
+    """gcc takes a leading - for an option, @ for a file of options, and = for its sysroot."""
+    return f"./{path}" if str(path).startswith(("-", "@", "=", "$")) else str(path)
 
 
 def source_line(elf: Path, address: int) -> str | None:
@@ -56,6 +66,20 @@ def source_line(elf: Path, address: int) -> str | None:
     answer = _tool("addr2line", "-e", str(elf), hex(address)).stdout.strip()
     found = re.match(r"(/.+):([1-9]\d*)", answer)
     return f"{os.path.normpath(found[1])}:{found[2]}" if found and Path(found[1]).exists() else None
+
+
+def _build(
+    sources: Mapping[str, str], compiling: list[str], linking: list[str]
+) -> tuple[bool, str]:
+    """Whether it built, and what gcc said. `sources` is by object file."""
+    # One by one and with -dumpbase, or gcc hands its compiler the bare name, @ and all.
+    steps = [
+        _tool("gcc", *compiling, "-c", source, "-dumpbase", output, "-o", output)
+        for output, source in sources.items()
+    ]
+    if not any(step.returncode for step in steps):
+        steps.append(_tool("gcc", *sources, *linking))
+    return not any(step.returncode for step in steps), "".join(step.stderr for step in steps)
 
 
 def _check(file: Path) -> None:
@@ -91,8 +115,7 @@ def _source(file: Path, copy: Path) -> str:
         name = re.sub(rb'["\\]', rb"\\\g<0>", bytes(file))
         copy.write_bytes(b'# 1 "%s"\n%s' % (name, text.removeprefix(codecs.BOM_UTF8)))
         return str(copy)
-    # gcc would take a name that starts with - or @ for an option.
-    return f"./{file}" if str(file).startswith(("-", "@")) else str(file)
+    return as_path(file)
 
 
 def _tool(name: str, *arguments: str) -> subprocess.CompletedProcess[str]:
