@@ -7,15 +7,10 @@ from cipherwatt.analysis.energy.envelope import BUCKETS, Envelope
 from cipherwatt.base.errors import InputError
 from cipherwatt.lab.meters.base import header
 from cipherwatt.readers.traces import Source, open_trace
-from support.traces import csv, energy, watts
+from support.traces import csv, energy, warning, watts
 
 STEADY = [(t, 2) for t in range(11)]
 OWN = {"provenance": "modelled", "sampling": "interval-mean", "epoch_s": 12.5}
-
-
-def warning(result):
-    (only,) = result.warnings
-    return only
 
 
 def test_window_edges_are_interpolated():

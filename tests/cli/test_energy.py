@@ -1,6 +1,7 @@
 import gzip
 import json
 import random
+import resource
 import subprocess
 import sys
 
@@ -16,6 +17,7 @@ UNUSABLE = {
     "no row of numbers": lambda: b"Dear reader,\nthis is a letter.\n",
     "no column is named as a current": lambda: b"name,age\nAda,36\nBo,41\n",
     "no time passes": lambda: b"time_s,power_w\n0,1\n",
+    "a size under 1e+30": lambda: b"time_h,current_a,voltage_v\n-1e308,1,5\n1e308,1,5\n",
     "a line is over 1 MiB": lambda: b"1" * (3 << 20),
     "over 2,000 columns": lambda: b"1," * 5000 + b"\n",
     "damaged gzip": lambda: b"\x1f\x8b" + bytes(50),
@@ -63,11 +65,41 @@ def test_plot_draws_the_trace(cli, burst, tmp_path):
     assert "mean 1.6 A" in (tmp_path / "a.svg").read_text()
 
 
+@pytest.mark.filterwarnings("error:Glyph")
+def test_a_plot_spells_out_what_its_font_lacks(cli, burst, tmp_path):
+    trace = burst.rename(tmp_path / "测µ.csv")
+    assert cli("energy", trace, "--plot", tmp_path / "a.svg").status == 0
+    assert r"\u6d4bµ.csv" in (tmp_path / "a.svg").read_text()
+
+
+def test_a_plot_that_does_not_fit_is_named_and_leaves_no_stump(cli, burst, tmp_path):
+    cli("energy", burst, "--plot", tmp_path / "fills-the-font-cache.svg")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        answer = cli("energy", burst, "--plot", tmp_path / "a.svg")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (answer.status, (tmp_path / "a.svg").exists()) == (2, False)
+    assert "a.svg: File too large" in answer.err
+
+
+def test_a_plot_never_replaces_its_trace(cli, burst, tmp_path):
+    (tmp_path / "link.svg").symlink_to(burst)
+    answer = cli("energy", burst, "--plot", tmp_path / "link.svg")
+    assert (answer.status, burst.read_text()) == (2, BURST)
+    assert "the trace itself" in answer.err
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (("--voltage", "nan"), "finite"),
         (("--rate", 0), "positive"),
+        (("--rate", 1e-320), "positive"),
+        (("--voltage", 1e308), "1e+12"),
+        (("--idle-power", -1), "zero or positive"),
+        (("--operations", 10**400), "--operations"),
         (("--from", 5, "--to", 2), "is empty"),
         (("--unit", "current=V"), "not a unit of current"),
         (("--column", "amps"), "ROLE=VALUE"),
@@ -83,6 +115,7 @@ def test_a_bad_option_is_explained(cli, burst, arguments, cause):
     assert cause in answer.err
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("cause", UNUSABLE)
 def test_an_unusable_file_is_refused_with_its_cause(cli, tmp_path, cause):
     (tmp_path / "input.csv").write_bytes(UNUSABLE[cause]())

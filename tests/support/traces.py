@@ -15,3 +15,8 @@ def watts(*rows):
 def energy(data, window=WHOLE, *, idle=None, skip_gaps=False, block_bytes=1 << 20, **options):
     source = Source(data.encode() if isinstance(data, str) else data, block_bytes=block_bytes)
     return integrate(open_trace(source, Options(**options)), window, idle=idle, skip_gaps=skip_gaps)
+
+
+def warning(result):
+    (only,) = result.warnings
+    return only

@@ -9,20 +9,28 @@ from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces import Options
 from cipherwatt.readers.traces.columns import parse_choices
 
+LARGEST = 10**12
+"""Far beyond any meter, and far enough from a float's limits for every result to be finite."""
+POSITIVE = 1 / LARGEST
 
-def option(*names: str, metavar: str, help: str, least: float = -math.inf) -> Any:
+
+def option(*names: str, metavar: str, help: str, least: float | None = None) -> Any:
     def check(value: object) -> object:
-        if isinstance(value, float) and not least < value < math.inf:
-            raise typer.BadParameter("must be finite" + (" and positive" if least == 0 else ""))
+        if isinstance(value, float) and not math.isfinite(value):
+            raise typer.BadParameter("must be finite")
+        if isinstance(value, float) and least is not None and not least <= value <= LARGEST:
+            sign = "positive" if least else "zero or positive"
+            raise typer.BadParameter(f"must be {sign}, from {least:g} to {LARGEST:g}")
         return value
 
     return typer.Option(*names, metavar=metavar, help=help, callback=check)
 
 
-Voltage = Annotated[float | None, option(metavar="V", help="Voltage at the load.", least=0)]
-Shunt = Annotated[float | None, option(metavar="OHMS", help="Shunt resistance.", least=0)]
+Voltage = Annotated[float | None, option(metavar="V", help="Voltage at the load.", least=POSITIVE)]
+Shunt = Annotated[float | None, option(metavar="OHMS", help="Shunt resistance.", least=POSITIVE)]
 Rate = Annotated[
-    float | None, option(metavar="HZ", help="Sample rate; replaces the time column.", least=0)
+    float | None,
+    option(metavar="HZ", help="Sample rate; replaces the time column.", least=POSITIVE),
 ]
 Start = Annotated[float | None, option("--from", metavar="S", help="Start of the window.")]
 End = Annotated[float | None, option("--to", metavar="S", help="End of the window.")]

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cipherwatt.analysis.energy.faults import Findings
+from cipherwatt.analysis.energy.outliers import Outliers
 from cipherwatt.analysis.energy.spans import Span
 from cipherwatt.analysis.energy.timeline import Timeline
 from cipherwatt.analysis.energy.totals import Pulses, Totals
 from cipherwatt.base.errors import InputError
 from cipherwatt.base.labels import Provenance
+from cipherwatt.base.text import quantity
 from cipherwatt.readers.traces.model import Trace
 
 Window = tuple[float, float]
@@ -51,23 +53,28 @@ def integrate(
     """
     timeline = Timeline(trace, skip_gaps)
     totals, idle_totals, pulses, findings = Totals(), Totals(), Pulses(), Findings(timeline)
+    idle_outliers = Outliers(trace)
     for whole in timeline:
         if idle and (span := whole.within(*idle)):
-            idle_totals += span.totals()
+            idle_totals += (part := span.totals())
+            idle_outliers.add(span, part)
         if span := whole.within(*window):
-            totals += span.totals()
+            totals += (part := span.totals())
             if span.marker is not None:
                 pulses.add(span.marker, span.intervals())
-            findings.add(span)
+            findings.add(span, part)
             if watch:
                 watch(span)
 
     warnings = [*timeline.notes, *findings.warnings(totals), *_coverage(timeline, window, totals)]
     if idle:
         warnings += _coverage(timeline, idle, idle_totals)
+        warnings += [f"in the idle window, {w}" for w in idle_outliers.warnings(idle_totals)]
     if "marker" in trace.columns:
         totals = pulses.totals
         warnings += _pulse_warnings(trace, pulses)
+    if totals.area < 0:
+        warnings.append(_negative(totals))
     at_rest = _energy(trace, idle_totals, []) if idle else None
     return _energy(trace, totals, warnings, pulses.count or None, at_rest)
 
@@ -105,6 +112,14 @@ def _coverage(timeline: Timeline, window: Window, totals: Totals) -> list[str]:
     if -math.inf < window[0] < start - slack or end + slack < window[1] < math.inf:
         return [f"the window is cut to the samples: {extent}"]
     return []
+
+
+def _negative(totals: Totals) -> str:
+    name, unit = ("charge", "C") if math.isnan(totals.energy_j) else ("energy", "J")
+    return (
+        f"the {name} is negative, {quantity(totals.area, unit)}, as if the device were a source. "
+        "Check for swapped leads, or a meter that logs discharge as negative"
+    )
 
 
 def _pulse_warnings(trace: Trace, pulses: Pulses) -> list[str]:

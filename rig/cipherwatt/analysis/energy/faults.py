@@ -1,53 +1,20 @@
 """What is wrong with a trace: each fault with its place and its share of the energy."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
+from cipherwatt.analysis.energy.outliers import Outliers
 from cipherwatt.analysis.energy.spans import Fault, Span
-from cipherwatt.analysis.energy.timeline import Timeline
+from cipherwatt.analysis.energy.tally import FaultCount, Place, counted, share
+from cipherwatt.analysis.energy.timeline import OVERRANGE, Timeline
 from cipherwatt.analysis.energy.totals import Totals
-from cipherwatt.readers.traces.model import Flags, Floats, Sampling
+from cipherwatt.readers.traces.model import Floats, Sampling
 
 ZERO_RUN_SAMPLES = 10
-POWER_TOLERANCE = 0.02
-
-
-@dataclass(frozen=True)
-class Place:
-    row: int = 0
-    time_s: float = 0.0
-
-    @staticmethod
-    def of(span: Span, sample: int) -> "Place":
-        return Place(int(span.row[sample]), float(span.time_s[sample]))
-
-
-@dataclass
-class FaultCount:
-    count: int = 0
-    seconds: float = 0.0
-    area: float = 0.0
-    first: Place = Place()
-    longest_s: float = 0.0
-    longest: Place = Place()
-
-    def add(self, span: Span, intervals: Flags, areas: Floats) -> None:
-        found = np.flatnonzero(intervals)
-        if not len(found):
-            return
-        if not self.count:
-            self.first = Place.of(span, found[0] + 1)
-        lengths = span.time_s[found + 1] - span.time_s[found]
-        if lengths.max() > self.longest_s:
-            self.longest_s = float(lengths.max())
-            self.longest = Place.of(span, found[lengths.argmax()])
-        self.count += len(found)
-        self.seconds += float(lengths.sum())
-        self.area += float(areas[found].sum())
+TOLERANCE = 0.02
+"""Between two sources of one quantity."""
 
 
 class ZeroRuns:
@@ -83,15 +50,33 @@ class ZeroRuns:
         return self._closed
 
 
+class CrossCheck:
+    """A quantity that the file gives twice, such as a power column beside V × I."""
+
+    def __init__(self) -> None:
+        self.differences = FaultCount()
+        self.other_area = 0.0
+
+    def add(self, span: Span, used: Floats | None, other: Floats | None) -> None:
+        if used is not None and other is not None:
+            other = np.where(np.abs(other) < OVERRANGE, other, used)
+            self.other_area += span.area(other)
+            differs = np.abs(other - used) > TOLERANCE * np.abs(used)
+            if differs.any():
+                self.differences.add(span, differs[1:], span.areas(span.signal))
+
+    def fails(self, area: float) -> bool:
+        return bool(self.differences.count) and abs(self.other_area - area) > TOLERANCE * abs(area)
+
+
 class Findings:
     def __init__(self, timeline: Timeline) -> None:
-        self._timeline = timeline
+        self._timeline, self._trace = timeline, timeline.trace
         self._tallies: defaultdict[Fault, FaultCount] = defaultdict(FaultCount)
-        self._zeros = ZeroRuns()
-        self._mismatch = FaultCount()
-        self._other_energy_j = 0.0
+        self._zeros, self._outliers = ZeroRuns(), Outliers(timeline.trace)
+        self._power, self._current = CrossCheck(), CrossCheck()
 
-    def add(self, span: Span) -> None:
+    def add(self, span: Span, totals: Totals) -> None:
         if present := np.bitwise_or.reduce(span.faults[1:]):
             areas = span.areas(span.signal)
             for fault in Fault:
@@ -100,76 +85,90 @@ class Findings:
         # A counter that is read faster than it ticks has true zeros.
         if span.sampling is Sampling.INSTANT:
             self._zeros.add(span)
-        if span.other_power_w is not None:
-            used = span.signal
-            other = np.where(np.isfinite(span.other_power_w), span.other_power_w, used)
-            self._other_energy_j += span.area(other)
-            differs = np.abs(other - used) > POWER_TOLERANCE * np.abs(used)
-            self._mismatch.add(span, differs[1:], span.areas(used))
+        self._outliers.add(span, totals)
+        self._power.add(span, span.power_w, span.other_power_w)
+        self._current.add(span, span.current_a, span.other_current_a)
 
     def warnings(self, totals: Totals) -> Iterator[str]:
+        yield from self._of_the_clock(totals)
+        yield from self._of_the_readings(totals)
+        yield from self._outliers.warnings(totals)
+        yield from self._disagreements(totals)
+
+    def _of_the_clock(self, totals: Totals) -> Iterator[str]:
         timeline, tallies = self._timeline, self._tallies
         if (gaps := tallies[Fault.GAP]).count:
-            where = f"gap of {gaps.longest_s:.4g} s after {self._at(gaps.longest)}"
+            where = f"gap of {gaps.longest_s:.4g} s after {gaps.longest.within(self._trace)}"
             if gaps.count > 1:
                 where += f", the longest of {gaps.count:,} that take {gaps.seconds:.4g} s"
             if timeline.skip_gaps:
                 yield f"{where}: skipped; {_left_out(gaps.seconds, totals.duration_s)}"
             else:
-                yield f"{where}: bridged, with {_share(gaps, totals)}; --skip-gaps leaves gaps out"
+                bridged = share(gaps.area, totals)
+                yield f"{where}: bridged, with {bridged}; --skip-gaps leaves gaps out"
+        if (skips := tallies[Fault.SKIPPED_NUMBER]).count:
+            missing = max(round(skips.seconds / timeline.number_step_s) - skips.count, 1)
+            yield (
+                f"{counted(missing, 'sample number')} missing, first before "
+                f"{skips.first.within(self._trace)}: bridged, with {share(skips.area, totals)}"
+            )
         if (repeats := tallies[Fault.REPEAT]).count:
             fate = "spread evenly over each tick" if timeline.coarse else "given no time"
             yield self._found(repeats, "repeated timestamp", f"{fate}, with", totals)
         if (steps := tallies[Fault.STEP_BACK]).count:
             yield (
-                f"the clock steps back {_count(steps.count, 'time')}, first at "
-                f"{self._at(steps.first)}: rows stay in file order and a step counts as no time; "
-                f"{_share(tallies[Fault.AFTER_STEP_BACK], totals)} comes after it"
+                f"the clock steps back {counted(steps.count, 'time')}, first at "
+                f"{steps.first.within(self._trace)}: rows stay in file order and a step counts as "
+                f"no time; {share(tallies[Fault.AFTER_STEP_BACK].area, totals)} comes after it"
             )
+
+    def _of_the_readings(self, totals: Totals) -> Iterator[str]:
+        timeline, tallies = self._timeline, self._tallies
         if (overflows := tallies[Fault.OVERFLOW]).count:
             yield self._found(overflows, "overflow flag", "kept as logged, with", totals)
         if timeline.missing_rows:
             yield (
-                f"{_count(timeline.missing_rows, 'row')} with a NaN or missing value, first at "
-                f"{timeline.trace.row_name} {timeline.first_missing_row}: left out and bridged, "
-                f"with {_share(tallies[Fault.MISSING], totals)}"
+                f"{counted(timeline.missing_rows, 'row')} with a NaN or missing value, first at "
+                f"{self._trace.row_name} {timeline.first_missing_row}: left out and bridged, "
+                f"with {share(tallies[Fault.MISSING].area, totals)}"
             )
-        if (zeros := self._zeros.finish()).count:
+        if (negative := tallies[Fault.NEGATIVE_VOLTAGE]).count:
+            found = self._found(negative, "row", "kept as logged, with", totals)
+            yield f"the voltage is negative in {found}. Its leads may be swapped"
+        if totals.samples and not self._outliers.peak:
+            zero = "the voltage" if abs(totals.charge_c) > 0 else "the reading"
+            yield f"{zero} is zero in every sample. Check that the meter is in the circuit"
+        elif (zeros := self._zeros.finish()).count:
             yield (
                 f"{zeros.count:,} samples in runs of exact zeros, as after a sensor reset, first "
-                f"at {self._at(zeros.first)}: counted as zero; "
+                f"at {zeros.first.within(self._trace)}: counted as zero; "
                 f"{_left_out(zeros.seconds, totals.duration_s - zeros.seconds)}"
             )
-        yield from self._disagreement(totals)
 
-    def _disagreement(self, totals: Totals) -> Iterator[str]:
-        used, other = totals.energy_j, self._other_energy_j
-        if self._mismatch.count and abs(other - used) > POWER_TOLERANCE * abs(used):
-            sources = ["V × I", "the power column"]
-            if self._timeline.trace.averaged_power:
+    def _disagreements(self, totals: Totals) -> Iterator[str]:
+        if self._current.fails(totals.charge_c):
+            sources = ["the current column", "the shunt"]
+            if "shunt" in self._trace.columns:
                 sources.reverse()
-            found = self._found(self._mismatch, "row", "they carry", totals)
+            found = self._found(self._current.differences, "row", "they carry", totals)
+            yield (
+                f"current disagrees with shunt voltage / R in {found}. The result is from "
+                f"{sources[0]}; {sources[1]} gives {self._current.other_area:.4g} C, not "
+                f"{totals.charge_c:.4g} C. Check --shunt and the sensor's calibration"
+            )
+        if self._power.fails(totals.energy_j):
+            sources = ["V × I", "the power column"]
+            if self._trace.averaged_power:
+                sources.reverse()
+            found = self._found(self._power.differences, "row", "they carry", totals)
             yield (
                 f"power disagrees with V × I in {found}. The result is from {sources[0]}; "
-                f"{sources[1]} gives {other:.4g} J"
+                f"{sources[1]} gives {self._power.other_area:.4g} J"
             )
 
     def _found(self, tally: FaultCount, noun: str, fate: str, totals: Totals) -> str:
-        where = f"{_count(tally.count, noun)}, first at {self._at(tally.first)}"
-        return f"{where}: {fate} {_share(tally, totals)}"
-
-    def _at(self, place: Place) -> str:
-        return f"{self._timeline.trace.row_name} {place.row} ({place.time_s:.7g} s)"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _share(tally: FaultCount, totals: Totals) -> str:
-    no_energy = math.isnan(totals.energy_j)
-    total, name = (totals.charge_c, "charge") if no_energy else (totals.energy_j, "energy")
-    return f"{100 * tally.area / total + 0.0 if total else 0:.3g}% of the {name}"
+        where = f"{counted(tally.count, noun)}, first at {tally.first.within(self._trace)}"
+        return f"{where}: {fate} {share(tally.area, totals)}"
 
 
 def _left_out(seconds: float, recorded_s: float) -> str:

@@ -20,6 +20,8 @@ class Fault(IntEnum):
     AFTER_STEP_BACK = 8
     OVERFLOW = 16
     MISSING = 32
+    SKIPPED_NUMBER = 64
+    NEGATIVE_VOLTAGE = 128
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Readings(Samples):
     other_power_w: Floats | None = None
     """Of V × I and a power column, the one that is not integrated."""
     marker: Flags | None = None
+    other_current_a: Floats | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +57,13 @@ class Span(Readings):
         if self.sampling is Sampling.INTERVAL_MEAN:
             return self.widths_s * values[1:]
         return self.widths_s * (values[:-1] + values[1:]) / 2
+
+    def weights_s(self) -> Floats:
+        """How long each sample counts for."""
+        before = np.append(0, self.widths_s)
+        if self.sampling is Sampling.INTERVAL_MEAN:
+            return before
+        return (before + np.append(self.widths_s, 0)) / 2
 
     def area(self, values: Floats | None) -> float:
         if values is None:
@@ -108,6 +118,7 @@ class Span(Readings):
             power_w=cut(self.power_w),
             other_power_w=cut(self.other_power_w),
             marker=marker,
+            other_current_a=cut(self.other_current_a),
             widths_s=widths * (self.widths_s[first : last + 1] > 0),
             sampling=self.sampling,
             samples=last - first,

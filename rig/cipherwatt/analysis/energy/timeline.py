@@ -17,6 +17,8 @@ GAP_FACTOR = 4
 MAX_ROWS_A_TICK = 1_000_000
 OVERRANGE = 1e30
 """SCPI instruments log 9.9e37 where they have no reading."""
+NEGATIVE_V = -0.1
+"""Beyond the offset of a meter whose supply is off."""
 
 
 class Timeline:
@@ -31,6 +33,8 @@ class Timeline:
         self.first_missing_row = 0
         self.coarse = False
         """Most rows share their timestamp, so they are spread evenly over their tick."""
+        self.number_step_s = math.inf
+        """From one sample number to the next, if they give the time."""
         self._tick_s = self._gap_s = math.inf
         self._shift_s = 0.0
 
@@ -45,10 +49,10 @@ class Timeline:
         after_missing = False
         for chunk in filter(len, self.trace.read(self.notes)):
             readings = _readings(chunk, self.trace.averaged_power)
-            present = _present(readings)
             readings.faults[0] |= Fault.MISSING * after_missing
-            after_missing = not present[-1]
-            if not present.all():
+            present = _present(readings)
+            after_missing = present is not None and not present[-1]
+            if present is not None:
                 self.missing_rows += int(np.count_nonzero(~present))
                 self.first_missing_row = self.first_missing_row or int(chunk.row[~present][0])
                 readings.faults[1:][~present[:-1]] |= Fault.MISSING.value
@@ -64,7 +68,8 @@ class Timeline:
             count += len(readings)
         if not head:
             wanted = "; ".join(self.trace.columns.values())
-            cause = f"no row has all of: {wanted}" if self.missing_rows else "it has no samples"
+            cause = f"no row has a number of a size under {OVERRANGE:g} for each of: {wanted}"
+            cause = cause if self.missing_rows else "it has no samples"
             raise InputError(f"{self.trace.name}: {cause}. Record or export it again.")
         self.start_s = float(head[0].time_s[0])
         steps = np.diff(np.concatenate([part.time_s for part in head])[:PACE_SAMPLES])
@@ -76,6 +81,8 @@ class Timeline:
         self.coarse = int(np.count_nonzero(steps == 0)) > 0.6 * len(steps)
         if len(forward):
             self._tick_s = forward[(len(forward) - 1) // 2]
+            if self.trace.numbered:
+                self.number_step_s = forward[0]
             if not self.trace.gapless:
                 # The margin keeps rounding from deciding on a step of exactly the limit.
                 self._gap_s = GAP_FACTOR * 1.01 * forward[(len(forward) - 1) * 9 // 10]
@@ -113,6 +120,10 @@ class Timeline:
             self._shift_s = float(shifts[-1])
             time, widths = np.maximum.accumulate(time + shifts), widths.clip(min=0)
         gaps = np.flatnonzero(widths > self._gap_s)
+        if self.trace.numbered:
+            skips = np.flatnonzero(widths > 1.5 * self.number_step_s)
+            unexplained = (widths[skips] <= self._gap_s) & (faults[skips] & Fault.MISSING == 0)
+            faults[skips[unexplained]] |= Fault.SKIPPED_NUMBER.value
         if self.coarse:
             time = self._spread(time, readings)
             widths = np.diff(time)
@@ -146,12 +157,17 @@ def _readings(chunk: Chunk, averaged_power: bool) -> Readings:
     faults = np.zeros(len(chunk), np.uint8)
     if chunk.overflow is not None:
         faults[chunk.overflow] = Fault.OVERFLOW
-    return Readings(chunk.row, chunk.time_s, faults, current, power, other, chunk.marker)
+    if chunk.voltage_v is not None and not chunk.voltage_v.min() >= NEGATIVE_V:
+        faults[chunk.voltage_v < NEGATIVE_V] |= Fault.NEGATIVE_VOLTAGE.value
+    return Readings(
+        chunk.row, chunk.time_s, faults, current, power, other, chunk.marker, chunk.other_current_a
+    )
 
 
-def _present(readings: Readings) -> Flags:
-    present = np.isfinite(readings.time_s)
-    for values in (readings.current_a, readings.power_w):
-        if values is not None:
-            present &= (values < OVERRANGE) & (values > -OVERRANGE)
+def _present(readings: Readings) -> Flags | None:
+    """The rows that have every value, or None if all do."""
+    columns = [c for c in (readings.time_s, readings.current_a, readings.power_w) if c is not None]
+    if all(values.min() > -OVERRANGE and values.max() < OVERRANGE for values in columns):
+        return None
+    present: Flags = np.all([np.abs(values) < OVERRANGE for values in columns], axis=0)
     return present

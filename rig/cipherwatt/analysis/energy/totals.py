@@ -1,5 +1,6 @@
 """Sums over a stretch of a trace, and over the pulses of a marker."""
 
+import math
 import operator
 from dataclasses import dataclass
 
@@ -16,6 +17,11 @@ class Totals:
     duration_s: float = 0.0
     charge_c: float = 0.0
     energy_j: float = 0.0
+
+    @property
+    def area(self) -> float:
+        """Energy where it is known, else charge."""
+        return self.charge_c if math.isnan(self.energy_j) else self.energy_j
 
     def __add__(self, other: "Totals") -> "Totals":
         return Totals(*map(operator.add, vars(self).values(), vars(other).values()))

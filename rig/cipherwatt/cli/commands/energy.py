@@ -16,6 +16,7 @@ from cipherwatt.base.sensor_chips import CHIPS
 from cipherwatt.base.text import quantity
 from cipherwatt.cli.battery import show_battery
 from cipherwatt.cli.options import (
+    LARGEST,
     Columns,
     Decimal,
     End,
@@ -61,13 +62,17 @@ def command(
     ] = None,
     operations: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="Operations counted. Default: marker pulses."),
+        typer.Option(
+            min=1, max=LARGEST, metavar="N", help="Operations counted. Default: marker pulses."
+        ),
     ] = None,
     idle: Annotated[
         tuple[float, float] | None,
         option(metavar="FROM TO", help="Seconds that give the idle baseline."),
     ] = None,
-    idle_power: Annotated[float | None, option(metavar="W", help="A known idle baseline.")] = None,
+    idle_power: Annotated[
+        float | None, option(metavar="W", help="A known idle baseline.", least=0)
+    ] = None,
     skip_gaps: Annotated[bool, typer.Option("--skip-gaps", help="Do not bridge gaps.")] = False,
     sensor: Annotated[
         str | None, option(metavar="NAME", help=f"{' or '.join(CHIPS)}, for an error bar.")
@@ -86,6 +91,8 @@ def command(
     window, idle = window_of(start, end), idle and window_of(*idle)
     if idle and idle_power is not None:
         raise InputError("--idle and --idle-power both give the baseline. Pass one of them.")
+    if plot and plot.exists() and plot.samefile(file):
+        raise InputError(f"--plot {plot}: that is the trace itself. Choose another name.")
     options = how_to_read(voltage, shunt, rate, column, unit, decimal, marker)
 
     with Progress(printable(file.name)) as progress:
@@ -130,4 +137,9 @@ def _plot(trace: Trace, energy: Energy, envelope: Envelope, path: Path) -> None:
     style.use()
     mean = energy.mean_current_a if envelope.is_current else energy.mean_power_w
     title = f"{printable(Path(trace.name).name)} ({trace.provenance})"
-    style.save(draw(envelope, title, mean), path)
+    try:
+        style.save(draw(envelope, title, mean), path)
+    except OSError as error:
+        if error.filename is None:  # It was opened, and the writing failed.
+            path.unlink()
+        raise InputError(f"--plot {path}: {error.strerror}. Choose another place.") from None

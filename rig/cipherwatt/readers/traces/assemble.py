@@ -36,8 +36,11 @@ def table_trace(
                 continue
             if opening:
                 values, opening = _with_start(values), False
-            si = _in_si(values, columns)
-            yield _chunk(rows, times(si, len(rows)), si, columns, options)
+            # What overflows is infinite, and is then reported as a missing value.
+            with np.errstate(all="ignore"):
+                si = _in_si(values, columns)
+                chunk = _chunk(rows, times(si, len(rows)), si, columns, options)
+            yield chunk
 
     return Trace(
         name=table.name,
@@ -50,6 +53,7 @@ def table_trace(
         provenance=instruments.provenance(table),
         metadata=metadata,
         columns={role: str(column) for role, column in columns.items()},
+        numbered="index" in columns,
     )
 
 

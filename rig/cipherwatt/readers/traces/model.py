@@ -68,6 +68,8 @@ class Chunk(Samples):
     power_w: Floats | None = None
     overflow: Flags | None = None
     marker: Flags | None = None
+    other_current_a: Floats | None = None
+    """Of a current column and shunt voltage / R, the one that only checks `current_a`."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,8 @@ class Trace:
     metadata: Mapping[str, str] = field(default_factory=dict)
     columns: Mapping[str, str] = field(default_factory=dict)
     """The column and unit that each quantity was read from."""
+    numbered: bool = False
+    """Time comes from sample numbers, so a step longer than the shortest has lost samples."""
 
     def __iter__(self) -> Iterator[Chunk]:
         return self.read([])

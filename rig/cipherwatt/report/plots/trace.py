@@ -1,5 +1,6 @@
 """Current or power against time."""
 
+from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
@@ -18,5 +19,11 @@ def draw(envelope: Envelope, title: str, mean: float | None) -> Figure:
         figure.legend(loc="outside lower right")
     axes.set(xlabel="Time (s)", ylabel=quantity, xmargin=0.005)
     axes.yaxis.set_major_formatter(EngFormatter(unit))
-    axes.set_title(title, loc="left", parse_math=False)
+    axes.set_title(_drawable(title), loc="left", parse_math=False)
     return figure
+
+
+def _drawable(text: str) -> str:
+    """With an escape for each character that the font would draw as an empty box."""
+    font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties()))
+    return "".join(c if font.get_char_index(ord(c)) else ascii(c)[1:-1] for c in text)
