@@ -77,6 +77,12 @@ def test_a_board_that_may_not_capture_is_told_how(doctor, boards):
         shutil.rmtree(boards.home("server") / "bin")
 
 
+def test_a_tshark_too_old_to_read_the_captures_fails(doctor, project, monkeypatch):
+    write_program(project / "bin/tshark", "echo 'TShark (Wireshark) 3.2.3 (Git v3.2.3)'")
+    monkeypatch.setenv("PATH", str(project / "bin"), prepend=os.pathsep)
+    assert "needs tshark 3.4 or newer" in doctor(targets=NAMESPACES)["fail"]
+
+
 def test_a_missing_program_is_named_by_its_package(doctor, project, monkeypatch):
     folder = project / "bin"
     folder.mkdir()

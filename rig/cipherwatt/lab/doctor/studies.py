@@ -9,6 +9,7 @@ from cipherwatt.base.tools import BESIDE_STAND_INS, HERE, Tool, tool_list
 from cipherwatt.lab.bench import Bench
 from cipherwatt.lab.finding import Finding, Findings
 from cipherwatt.lab.targets.host import Host, run
+from cipherwatt.readers.captures import tshark
 from cipherwatt.runs.plan import Equipment
 
 
@@ -25,6 +26,8 @@ def check_tools(
     here = {HERE, BESIDE_STAND_INS} if any(k.stand_in for k in equipment.roles.values()) else {HERE}
     wanted = [tool for tool in with_target_tools(tools, equipment) if here & set(tool.places)]
     yield missing_packages(HERE, (tool.package for tool in wanted if not _installed(tool.probe)))
+    if any(tool.probe == "tshark" for tool in wanted) and (fault := tshark.version_fault()):
+        yield Finding("tools", "fail", fault)
     for role, host in hosts.items():
         if wanted := [tool for tool in tools if role in tool.places]:
             absent = (tool.package for tool in wanted if not _has(host, tool.probe))

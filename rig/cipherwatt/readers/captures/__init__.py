@@ -38,6 +38,8 @@ def read_capture(
         with tempfile.TemporaryDirectory(prefix="cipherwatt-") as scratch:
             found = container.survey(path, Path(scratch))
             tally, warnings = _read_packets(path, found, keylog, Path(scratch), progress)
+        if tshark.is_old():
+            warnings += faults.of_old_tshark(tally.frames)
         provenance = found.provenance
     else:
         tally, warnings = _read_export(path)
@@ -82,11 +84,10 @@ def _read_packets(
                 if progress and frame.number % 1024 == 0:
                     progress(frame.number, found.frames)
     except tshark.TsharkError as error:
-        cause = str(error).replace(str(found.path.resolve()), path.name)
         if not tally.frames:
-            raise InputError(f"{path}: tshark cannot read it. {cause}") from None
+            raise InputError(f"{path}: tshark cannot read it. {error}") from None
         if not found.cut or len(tally.frames) < found.frames:
-            return tally, [f"reading stopped after frame {len(tally.frames)}. {cause}"]
+            return tally, [f"reading stopped after frame {len(tally.frames)}. {error}"]
     cut = f"cut short or damaged after frame {len(tally.frames)}; the whole frames are counted."
     return tally, [cut] if found.cut else []
 

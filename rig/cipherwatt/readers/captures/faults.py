@@ -38,6 +38,15 @@ def find(frames: Sequence[Frame], connections: Sequence[Connection]) -> Iterator
         )
 
 
+def of_old_tshark(frames: Sequence[Frame]) -> Iterator[str]:
+    if late := [f for f in frames if f.segment and f.segment.out_of_order]:
+        yield (
+            f"{_place(late)} out of order. tshark before 4.0 can take a retransmission for that, "
+            "and then misses TLS records. Totals are right, but purposes and steps may not be. "
+            "Use tshark 4.0 or newer."
+        )
+
+
 def _restarts(frames: Sequence[Frame]) -> Iterator[Frame]:
     used: set[Hashable] = set()
     for frame in frames:

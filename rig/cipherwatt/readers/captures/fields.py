@@ -20,7 +20,7 @@ _FIELDS = (
     *("frame.number", "frame.time_epoch", "frame.len", "frame.cap_len", "frame.file_off"),
     *("frame.protocols", "wlan.flags", "ip.src", "ip.dst", "ipv6.src", "ipv6.dst"),
     *("tcp.stream", "tcp.srcport", "tcp.dstport", "tcp.flags", "tcp.len", "tcp.options.mss_val"),
-    *("tcp.analysis.retransmission", "tcp.analysis.ack_lost_segment"),
+    *("tcp.analysis.retransmission", "tcp.analysis.out_of_order", "tcp.analysis.ack_lost_segment"),
     *("udp.srcport", "udp.dstport", "udp.length"),
     *_IDENTITY,
 )
@@ -90,6 +90,7 @@ def _segment(row: Row) -> Segment | None:
         application=decrypted,
         tls=tls_fields.read(row, "tls") if row["record.length"] else None,
         retransmitted=bool(row["tcp.analysis.retransmission"]),
+        out_of_order=bool(row["tcp.analysis.out_of_order"]),
         acks_unseen_data=bool(row["tcp.analysis.ack_lost_segment"]),
     )
 

@@ -80,6 +80,7 @@ class Segment:
     """IP split it over several frames."""
     earlier_fragments: Sequence["Frame"] = ()
     acks_unseen_data: bool = False
+    out_of_order: bool = False
     retransmitted: bool = False
     duplicate: bool = False
 
