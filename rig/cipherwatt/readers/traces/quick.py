@@ -3,24 +3,27 @@
 import os
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
-from pyarrow import csv
 
 from cipherwatt.base import text_files as text
-from cipherwatt.readers.traces import arrow, clock
+from cipherwatt.readers.traces import clock, kernel
 from cipherwatt.readers.traces.columns import Columns
 from cipherwatt.readers.traces.layout import Layout
 from cipherwatt.readers.traces.lines import SUMMARY
 from cipherwatt.readers.traces.model import Floats
+from cipherwatt.readers.traces.row_shape import RowShape, Stamps
 from cipherwatt.readers.traces.source import Source
 
 _WORKERS = min(4, os.cpu_count() or 1)
 _SUMMARY = re.compile(rf"^{SUMMARY.pattern}".encode(), re.IGNORECASE | re.MULTILINE)
+_KERNEL_BYTES = 1 << 16
+"""A file under this size is not worth a call to the compiler."""
 _Parsed = dict[str, Floats] | None
+_BlockParser = Callable[[bytes], dict[int, Floats] | None]
 
 
 def data_blocks(source: Source, skip: int, notes: list[str]) -> Iterator[bytes]:
@@ -58,60 +61,54 @@ class QuickParser:
     def __init__(
         self, layout: Layout, columns: Columns, moments: clock.MomentParser | None
     ) -> None:
-        self._dialect, self._aligned = layout.dialect, layout.dialect.separator == " "
+        separator, decimal = layout.dialect.separator, layout.table.spelling.decimal
+        self._paired, self._aligned = layout.dialect.paired, separator == " "
         first_row = layout.table.rows[0]
-        self._width = len(first_row) if self._aligned else layout.raw_width
-        self._names = {role: str(column.index) for role, column in columns.items()}
-        types = dict.fromkeys(self._names.values(), pa.float64())
-        self._origin_ns = moments.origin_ns if moments else 0
-        self._usable = layout.dialect.separator not in ("=", layout.table.spelling.decimal)
-        self._usable &= all(column.index < self._width for column in columns.values())
-        # Arrow would split a date from its time, or a number from its unit, and shift the columns.
+        width = len(first_row) if self._aligned else layout.raw_width
+        self._indices = {role: column.index for role, column in columns.items()}
+        self._usable = separator not in ("=", decimal) and max(self._indices.values()) < width
+        # A date would be split from its time, or a number from its unit, and shift the columns.
         self._usable &= not (self._aligned and any(" " in cell for cell in first_row))
+        stamps = None
         if moments:
             iso = clock.ISO.fullmatch(layout.table.first(columns["time"].index))
             self._usable &= iso is not None
-            types[self._names["time"]] = pa.timestamp("ns", "UTC" if iso and iso["zone"] else None)
-        self._options = {
-            "read_options": csv.ReadOptions(
-                column_names=[str(index) for index in range(self._width)],
-                use_threads=False,
-                block_size=1 << 26,
-            ),
-            "parse_options": csv.ParseOptions(
-                delimiter=layout.dialect.separator, ignore_empty_lines=False
-            ),
-            "convert_options": csv.ConvertOptions(
-                column_types=types,
-                include_columns=list(types),
-                null_values=[],
-                decimal_point=layout.table.spelling.decimal,
-            ),
-        }
+            stamps = Stamps(columns["time"].index, moments.origin_ns, bool(iso and iso["zone"]))
+        self._shape = RowShape(separator, decimal, width, set(self._indices.values()), stamps)
+        self._large = False
 
     def __call__(self, block: bytes) -> _Parsed:
         if not self._usable or not block.endswith((b"\n", b"\r")):
             return None
+        self._large |= len(block) >= _KERNEL_BYTES
         if self._aligned:
             block = _without_padding(block)
         if _has_remarks(block):
             return None
         try:
-            data = self._with_decimal_points(block) if self._dialect.paired else block
-            table = csv.read_csv(pa.BufferReader(data), **self._options)
+            data = self._with_decimal_points(block) if self._paired else block
         except ValueError:
             return None
-        # A stray quote swallows the lines after it.
-        if b'"' in block and table.num_rows != block.count(b"\n"):
+        values = (self._large and self._kernel and self._kernel(data)) or self._arrow(data)
+        return {role: values[index] for role, index in self._indices.items()} if values else None
+
+    @cached_property
+    def _kernel(self) -> _BlockParser | None:
+        if self._shape.stamps or not (library := kernel.library()):
             return None
-        return {
-            r: arrow.floats(table[name].chunks, self._origin_ns) for r, name in self._names.items()
-        }
+        return kernel.KernelParser(library, self._shape)
+
+    @cached_property
+    def _arrow(self) -> _BlockParser:
+        # Slow to import, and many files never need it.
+        from cipherwatt.readers.traces.arrow import ArrowParser
+
+        return ArrowParser(self._shape)
 
     def _with_decimal_points(self, block: bytes) -> bytes:
         characters = np.frombuffer(block, np.uint8).copy()
-        separators = np.flatnonzero(characters == ord(self._dialect.separator))
-        characters[separators.reshape(-1, 2 * self._width - 1)[:, ::2]] = ord(".")
+        separators = np.flatnonzero(characters == ord(self._shape.separator))
+        characters[separators.reshape(-1, 2 * self._shape.width - 1)[:, ::2]] = ord(".")
         return characters.tobytes()
 
 
