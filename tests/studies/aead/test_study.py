@@ -61,7 +61,7 @@ def test_a_phone_trial_keeps_the_dump_and_the_shell_users_drain(phone):
     outcome, tools = record("android-phone", cell("aes", "native"))
     assert outcome.values["battery_drain_mah"] == pytest.approx(0.125)
     assert outcome.values["accelerated"]
-    assert outcome.attachments == {"batterystats.txt": DUMP.encode()}
+    assert outcome.attachments["batterystats.txt"].startswith(DUMP.encode())
     assert tools["device"] == "arm64-v8a, Stand-in, Android 6.0.1"
 
 
@@ -77,6 +77,38 @@ def test_a_drain_too_small_to_be_listed_is_unknown_and_not_zero(phone, dump):
     (phone.folder / "dump").write_text(dump)
     outcome, _ = record("android-phone", cell("aes", "native"))
     assert outcome.values["battery_drain_mah"] is None
+
+
+def test_android_5_gives_times_but_no_drain_and_says_so(phone, capsys):
+    phone.run_android("5.0.2", sdk=21)
+    outcome, _ = record("android-phone", cell("aes", "native"))
+    assert (outcome.values["battery_drain_mah"], len(outcome.rows)) == (None, 2)
+    assert "billed adb's shell for 0 s" in capsys.readouterr().err
+    assert [finding.status for finding in adb.check_connected(adb.Phone(SERIAL))] == ["ok", "warn"]
+
+
+def test_a_drain_that_android_shared_with_a_wake_lock_is_unknown(phone, capsys):
+    device = adb.Phone(SERIAL)
+    (phone.folder / "unbilled-ms").write_text("+ 950")
+    assert aead._drain_mah(device.batterystats(), worked_s=1) == pytest.approx(0.125)
+    (phone.folder / "wake-lock").touch()
+    assert aead._drain_mah(device.batterystats(), worked_s=1) is None
+    assert "wake lock" in capsys.readouterr().err
+
+
+def test_work_from_before_a_reset_is_not_billed_after_it(phone):
+    device = adb.Phone(SERIAL)
+    (phone.folder / "unbilled-ms").write_text("+ 1500")
+    device.reset_batterystats()
+    (phone.folder / "unbilled-ms").write_text("+ 250")
+    assert adb.shell_cpu_s(device.batterystats()) == 0.25
+
+
+def test_the_shells_cpu_time_is_user_plus_system_and_no_other_users():
+    others = "  u0a7:\n    Total cpu time: u=9s 0ms s=0ms\n"
+    shell = "  2000:\n    Wake lock x realtime\n    Total cpu time: u=1m 2s 30ms s=470ms p=3mAh\n"
+    assert adb.shell_cpu_s(others + shell + others) == pytest.approx(62.5)
+    assert adb.shell_cpu_s("  2000:\n    (nothing executed)\n" + others) == 0
 
 
 def test_a_phone_with_another_processor_is_refused(phone):

@@ -4,6 +4,7 @@ Before Android 7, `adb shell` loses the exit status and ends lines with CR LF. T
 are that old, so every command prints its own status.
 """
 
+import re
 import secrets
 import shlex
 import shutil
@@ -21,6 +22,10 @@ from cipherwatt.runs.plan import TargetKind
 SHELL_UID = "2000"
 """Android charges whatever `adb shell` starts to this user."""
 _STATUS = "cipherwatt-status="
+_FIRST_SDK_TO_BILL_USERS = 23
+"""Android 6. Earlier ones look at live processes now and then, and bill none that has ended."""
+_SHELL_CPU = re.compile(rf"(?m)^  {SHELL_UID}:\n(?:(?!  \w+:$).*\n)*? +Total cpu time: (.*)")
+_SECONDS = {"d": 86_400, "h": 3_600, "m": 60, "s": 1, "ms": 1e-3}
 
 
 KIND = TargetKind("Android phone")
@@ -62,7 +67,9 @@ class Phone:
         # Android counts only while it believes that it is on battery, and adb's cable charges.
         for charger in ("ac", "usb", "wireless"):
             self.run("dumpsys", "battery", "set", charger, "0")
-        self.run("dumpsys", "batterystats", "--reset")
+        # Twice: a reset goes on to bill the CPU time since Android last asked the kernel.
+        for _ in range(2):
+            self.run("dumpsys", "batterystats", "--reset")
 
     def batterystats(self) -> str:
         return self.run("dumpsys", "batterystats")
@@ -86,6 +93,13 @@ class Phone:
         return done.stdout.decode(errors="replace")
 
 
+def shell_cpu_s(batterystats: str) -> float:
+    """The kernel's count of the shell's CPU time, as far as Android has billed it to the shell."""
+    total = _SHELL_CPU.search(batterystats)
+    parts = re.findall(r"(\d+)(ms|[dhms])\b", total[1]) if total else []
+    return sum(int(count) * _SECONDS[unit] for count, unit in parts)
+
+
 @contextmanager
 def connect(settings: Settings, rig: Rig) -> Iterator[Phone]:
     if not shutil.which("adb"):
@@ -104,3 +118,6 @@ def check_connected(phone: Phone) -> Findings:
     yield Finding(
         "adb", "ok", f"{phone.prop('ro.product.model')}, {phone.prop('ro.product.cpu.abi')}"
     )
+    if int(phone.prop("ro.build.version.sdk")) < _FIRST_SDK_TO_BILL_USERS:
+        message = "before Android 6 the shell's work is not billed, so drain will be unknown"
+        yield Finding("battery", "warn", f"{message}; for energy, add a meter")

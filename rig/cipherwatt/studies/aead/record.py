@@ -12,9 +12,9 @@ import platform
 import time
 from typing import Any
 
-from cipherwatt.base.errors import InputError, TrialError
+from cipherwatt.base.errors import InputError, TrialError, warn
 from cipherwatt.lab.rig import Rig
-from cipherwatt.lab.targets.adb import SHELL_UID, Phone
+from cipherwatt.lab.targets.adb import SHELL_UID, Phone, shell_cpu_s
 from cipherwatt.lab.targets.host import Host, run
 from cipherwatt.readers.batterystats import COULOMBS_PER_MAH, parse_batterystats
 from cipherwatt.runs.format import Outcome
@@ -25,6 +25,8 @@ from cipherwatt.studies.aead.design import CHACHA, PACKET_MIB
 _AES_INSTRUCTIONS = ("AESNI", "ARMv8")
 _SLOWEST_MIB_PER_S = 1
 _STEPS_TIMEOUT_S = 600
+_LEAST_BILLED_SHARE = 0.8
+"""Of the timed calls. Below 1, since their clock runs on while another process has the core."""
 
 Answer = dict[str, Any]
 
@@ -68,7 +70,9 @@ class _OnPhone:
         values = {"start_epoch_s": start_s, "end_epoch_s": time.time()}
         dump = self._phone.batterystats()
         files = {"batterystats.txt": dump.encode()}
-        return answer, Outcome(values | {"battery_drain_mah": _drain_mah(dump)}, attachments=files)
+        worked_s = sum(there + back for _, there, back in answer["calls"]) / 1e9
+        drain = {"battery_drain_mah": _drain_mah(dump, worked_s)}
+        return answer, Outcome(values | drain, attachments=files)
 
 
 class Recorder:
@@ -132,8 +136,15 @@ def _answer(printed: str) -> Answer:
     raise TrialError(f"the cipher benchmark gave no result: {printed.strip()[-200:]!r}")
 
 
-def _drain_mah(dump: str) -> float | None:
+def _drain_mah(dump: str, worked_s: float) -> float | None:
     """The shell's drain. Android leaves out one that is too small, and its estimate if all are."""
+    if (billed_s := shell_cpu_s(dump)) < _LEAST_BILLED_SHARE * worked_s:
+        warn(
+            f"Android billed adb's shell for {billed_s:.3g} s of the {worked_s:.3g} s "
+            "that it worked, so this trial's drain is unknown. It takes Android 6 or later with "
+            "/proc/uid_cputime, adb without root, and the screen on if an app holds a wake lock"
+        )
+        return None
     try:
         drain = parse_batterystats(dump).uids.get(SHELL_UID)
     except InputError:
