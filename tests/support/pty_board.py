@@ -1,8 +1,11 @@
 """A board behind a pseudo-terminal: the real firmware in the emulator, with faults to order."""
 
+import fcntl
 import os
 import select
 import shlex
+import struct
+import termios
 import threading
 import tty
 
@@ -33,6 +36,22 @@ class PtyBoard:
         }
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
+
+    def wire_modem_lines(self, monkeypatch):
+        """An ESP32 kit's two transistors: RTS holds the chip in reset, unless DTR is on too."""
+        ioctl, asserted = fcntl.ioctl, 0
+
+        def with_modem_lines(descriptor, request, *arguments):
+            nonlocal asserted
+            if request not in (termios.TIOCMBIS, termios.TIOCMBIC):
+                return ioctl(descriptor, request, *arguments)
+            [lines], held = struct.unpack("I", *arguments), asserted == termios.TIOCM_RTS
+            asserted = asserted | lines if request == termios.TIOCMBIS else asserted & ~lines
+            if held and asserted != termios.TIOCM_RTS:
+                os.write(self._pin, b"r")
+            return None
+
+        monkeypatch.setattr(fcntl, "ioctl", with_modem_lines)
 
     def unplug(self):
         if self._thread.is_alive():

@@ -1,5 +1,8 @@
 import dataclasses
 import json
+import shlex
+import sys
+import termios
 
 import pytest
 
@@ -54,6 +57,21 @@ def test_reset_restarts_the_firmware(device):
     device.reset()
     with pytest.raises(TrialError, match="bad-argument"):
         device.run()
+
+
+def test_a_pulse_on_rts_restarts_a_board_wired_as_an_esp32_kit(board, monkeypatch):
+    board.wire_modem_lines(monkeypatch)
+    with boot(board, reset=None, timeout_s=10) as device:
+        device.reset()
+        assert hashed(device)[1].hex().startswith("ba7816bf")
+    assert board.boots == 2
+
+
+def test_a_reset_command_may_lock_the_line_and_change_its_speed_as_esptool_does(board):
+    script = "import serial, subprocess, sys; serial.Serial(sys.argv[1], 460800, exclusive=True)"
+    tool = shlex.join([sys.executable, "-c", f"{script}; subprocess.run(sys.argv[2:])", "{device}"])
+    with boot(board, reset=f"{tool} {board.keys['reset']}") as device:
+        assert termios.tcgetattr(device.link.line)[5] == termios.B115200
 
 
 def test_what_the_last_life_was_saying_is_skipped_at_boot(board, device):

@@ -91,7 +91,10 @@ class SerialLink:
         with self._explained():
             self.line.reset_input_buffer()
         if self.settings.reset:
+            # esptool locks the line too. Taking it back also restores our baud rate.
+            self._lock(exclusive=False)
             _run_tool("reset", self.settings.reset, {"device": self.settings.device})
+            self._lock(exclusive=True)
             return
         with self._explained("It cannot pulse RTS, so give the target a `reset` command"):
             self.line.dtr = False  # With DTR asserted, an ESP32 would start its boot loader.
@@ -110,6 +113,10 @@ class SerialLink:
 
     def close(self) -> None:
         self.line.close()
+
+    def _lock(self, exclusive: bool) -> None:
+        with self._explained():
+            self.line.exclusive = exclusive
 
     @contextmanager
     def _explained(self, advice: str = "Was the board unplugged?") -> Iterator[None]:
