@@ -33,7 +33,7 @@ PidFile none
 LogLevel INFO
 SetEnv HOME={home} TMPDIR={home}/tmp PATH={home}/bin:/usr/bin:/bin
 """
-# The last four lines are a user's own habits, which the target must not depend on or trip over.
+# From RequestTTY on, these are a user's habits, which the target must not depend on or trip over.
 _SSH = """\
 Host server-board
   HostName 198.18.0.1
@@ -53,6 +53,11 @@ Host *
   RemoteCommand false
   ControlPersist 1h
   ControlPath {folder}/users-own
+  IgnoreUnknown UseKeychain
+  UseKeychain yes
+  ForkAfterAuthentication yes
+  SessionType none
+  StdinNull yes
 """
 
 

@@ -59,13 +59,18 @@ exit $status
 
 # The rest is the user's own configuration.
 _MASTER_OPTIONS = (
+    # First, for OpenSSH before 8.7. It replaces the user's own list, and so must cover that too.
+    "IgnoreUnknown=*",
     "BatchMode=yes",
     "ClearAllForwardings=yes",
     "ConnectTimeout=10",
     "ControlMaster=yes",
     "ControlPersist=no",
+    "ForkAfterAuthentication=no",
     "LogLevel=INFO",
     "RemoteCommand=none",
+    "SessionType=default",
+    "StdinNull=no",
 )
 
 
