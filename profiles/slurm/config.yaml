@@ -6,6 +6,10 @@ jobs: 32
 latency-wait: 60
 # Most jobs are short, and the plugin would first look at them after 40 s.
 slurm-init-seconds-before-status-checks: 5
+# A build takes every core that Snakemake sees here, and a node may have fewer to give.
+set-threads:
+  firmware: 4
+  esp32_firmware: 4
 # If your cluster has no defaults for them:
 # default-resources:
 #   slurm_account: NAME
