@@ -18,6 +18,8 @@ MAX_TEXT_BYTES = 1 << 30
 """For a file that is held in memory. Streamed files have only the ratio to keep."""
 MAX_UNPACK_RATIO = 500
 """Logs pack 3 to 50 times; deflate reaches 1,000 only on one short pattern repeated."""
+FIRST_BLOCK_BYTES = 1 << 18
+"""It is small, because readers decode it to learn a file's layout."""
 _HEAD_BYTES = 4096
 _WHOLE_CHARACTERS = re.compile(rb"(?:....)*..[\0-\x7f]{2}", re.DOTALL)
 """Up to a place that is between two characters in every encoding below."""
@@ -57,8 +59,10 @@ def line_blocks(file: io.BufferedReader, name: str, size: int = 1 << 20) -> Iter
     Raises EOFError, after the last whole line, if gzip data is cut short.
     """
     rest = b""
-    reads = _ascii_compatible(_unpacked(file, name, max(size, 2 * _HEAD_BYTES)), name)
-    for piece in (read[at : at + size] for read in reads for at in range(0, len(read), size)):
+    pieces = _ascii_compatible(_unpacked(file, name, max(size, 2 * _HEAD_BYTES)), name)
+    if size < 2 * _HEAD_BYTES:
+        pieces = (read[at : at + size] for read in pieces for at in range(0, len(read), size))
+    for piece in pieces:
         # A final CR may be half of a CRLF, so it waits for the next piece.
         end = piece.rfind(b"\n") + 1 or piece.rfind(b"\r", 0, -1) + 1
         if len(rest) + (piece.find(b"\n") if end else len(piece)) > MAX_LINE_BYTES:
@@ -67,7 +71,7 @@ def line_blocks(file: io.BufferedReader, name: str, size: int = 1 << 20) -> Iter
                 "Export the data with one record a line."
             )
         if end:
-            yield b"".join((rest, memoryview(piece)[:end]))
+            yield b"".join((rest, memoryview(piece)[:end])) if rest else piece[:end]
             rest = piece[end:]
         else:
             rest += piece
@@ -86,7 +90,8 @@ def check_unpacked_size(name: str, unpacked: int, packed: int, harmless: int = 4
 
 def _unpacked(file: io.BufferedReader, name: str, size: int) -> Iterator[bytes]:
     if file.peek(2)[:2] != b"\x1f\x8b":
-        yield from iter(lambda: file.read(size), b"")
+        yield file.read(_to_line_end(file, min(size, FIRST_BLOCK_BYTES)))
+        yield from iter(lambda: file.read(_to_line_end(file, size)), b"")
         return
     with gzip.GzipFile(fileobj=file) as archive:
         piece = bytearray()
@@ -105,6 +110,16 @@ def _unpacked(file: io.BufferedReader, name: str, size: int) -> Iterator[bytes]:
         except (gzip.BadGzipFile, zlib.error) as error:
             raise InputError(f"{name}: damaged gzip data ({error}). Copy it again.") from None
         yield bytes(piece)
+
+
+def _to_line_end(file: io.BufferedReader, size: int) -> int:
+    """At least `size` bytes. A piece that ends with its line is a block without being copied."""
+    if file.seekable():
+        start = file.tell()
+        file.seek(start + size)
+        size += len(file.readline(_HEAD_BYTES))
+        file.seek(start)
+    return size
 
 
 def _ascii_compatible(pieces: Iterator[bytes], name: str) -> Iterator[bytes]:

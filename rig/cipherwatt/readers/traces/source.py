@@ -9,7 +9,7 @@ from pathlib import Path
 from cipherwatt.base import text_files as text
 from cipherwatt.base.errors import InputError
 
-HEAD_BYTES = 1 << 18
+HEAD_BYTES = text.FIRST_BLOCK_BYTES
 
 
 class Source:
