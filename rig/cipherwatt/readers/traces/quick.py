@@ -19,7 +19,7 @@ from cipherwatt.readers.traces.row_shape import RowShape, Stamps
 from cipherwatt.readers.traces.source import Source
 
 _WORKERS = min(4, os.cpu_count() or 1)
-_SUMMARY = re.compile(rf"^{SUMMARY.pattern}".encode(), re.IGNORECASE | re.MULTILINE)
+_SUMMARY = re.compile(rf"(?:^|\r){SUMMARY.pattern}".encode(), re.IGNORECASE | re.MULTILINE)
 _KERNEL_BYTES = 1 << 16
 """A file under this size is not worth a call to the compiler."""
 _Parsed = dict[str, Floats] | None
@@ -124,5 +124,5 @@ def _without_padding(block: bytes) -> bytes:
 
 def _has_remarks(block: bytes) -> bool:
     """Comments and totals pass for rows if their first column is not one that is parsed."""
-    commented = b"#" in block and (block.startswith(b"#") or b"\n#" in block)
+    commented = b"#" in block and (block.startswith(b"#") or b"\n#" in block or b"\r#" in block)
     return commented or bool(_SUMMARY.search(block[-2000:]))
