@@ -21,6 +21,22 @@ static union {
     mbedtls_ccm_context ccm;
 } context;
 
+enum context_kind { AES, GCM, CCM };
+
+/* Where Mbed TLS has its cipher layer, as in ESP-IDF, GCM and CCM keep their key on the heap. */
+static void reuse_context_as(enum context_kind next) {
+#ifdef MBEDTLS_CIPHER_C
+    static enum context_kind last;
+    if (last == GCM)
+        mbedtls_gcm_free(&context.gcm);
+    if (last == CCM)
+        mbedtls_ccm_free(&context.ccm);
+    last = next;
+#else
+    (void)next;
+#endif
+}
+
 static bool take_arguments(void) {
     uint64_t tag = 0;
     bool taken = protocol_take_bytes(key, sizeof key, &key_bytes) &&
@@ -35,6 +51,7 @@ static bool take_arguments(void) {
 static int prepare_aes(void) {
     if (!take_arguments() || message_bytes % BLOCK_BYTES != 0)
         return PROTOCOL_BAD_ARGUMENT;
+    reuse_context_as(AES);
     mbedtls_aes_init(&context.aes);
     return mbedtls_aes_setkey_enc(&context.aes, key, 8 * key_bytes);
 }
@@ -42,6 +59,7 @@ static int prepare_aes(void) {
 static int prepare_gcm(void) {
     if (!take_arguments())
         return PROTOCOL_BAD_ARGUMENT;
+    reuse_context_as(GCM);
     mbedtls_gcm_init(&context.gcm);
     return mbedtls_gcm_setkey(&context.gcm, MBEDTLS_CIPHER_ID_AES, key, 8 * key_bytes);
 }
@@ -49,6 +67,7 @@ static int prepare_gcm(void) {
 static int prepare_ccm(void) {
     if (!take_arguments())
         return PROTOCOL_BAD_ARGUMENT;
+    reuse_context_as(CCM);
     mbedtls_ccm_init(&context.ccm);
     return mbedtls_ccm_setkey(&context.ccm, MBEDTLS_CIPHER_ID_AES, key, 8 * key_bytes);
 }

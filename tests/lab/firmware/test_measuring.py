@@ -79,3 +79,14 @@ def test_the_hungriest_operation_fits_the_nucleos_stack_and_heap(device):
     needed = cost(device, "point-multiply")
     assert 1.5 * needed.stack_bytes < stack
     assert 2 * needed.heap_bytes < heap  # Each of its small blocks has two headers.
+
+
+def test_preparing_again_holds_no_more_heap_where_mbed_tls_has_its_cipher_layer(checkout):
+    """ESP-IDF's always has. There GCM and CCM keep their key on the heap."""
+    with (checkout / "firmware/apps/budget/app.mk").open("a") as fragment:
+        fragment.write("MODULES += cipher cipher_wrap\n")
+    with Emulator("cortex-m4").boot("budget", defines={"MBEDTLS_CIPHER_C": 1}) as device:
+        names = ("aes-gcm", "aes-gcm", "aes-ccm", "aes-ccm", "aes-ecb")
+        *sealing, plain = (cost(device, name).heap_bytes for name in names)
+    assert sealing == [sealing[0]] * 4
+    assert plain == 0 < sealing[0]
