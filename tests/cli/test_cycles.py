@@ -240,3 +240,14 @@ def test_the_table_shows_the_count_and_its_label(cli, tmp_path):
     ]
     assert ["cortex-m0plus,", "-Os", "(emulated)"] in lines
     assert ["bench", "302", "100.0%", "202"] in lines
+
+
+def test_a_users_header_is_not_hidden_by_the_firmwares_beside_mbed_tls(cycles):
+    Path("include").mkdir()
+    Path("include/rng.h").write_text("#define SEED 1")
+    source = """#include <mbedtls/platform_util.h>
+        #include "rng.h"
+        int seed = SEED;
+        void bench(void) { mbedtls_platform_zeroize(&seed, sizeof seed); }
+    """
+    assert cycles(source, "--core", M4, "-Iinclude").json["warnings"] == []

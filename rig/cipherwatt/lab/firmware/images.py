@@ -121,8 +121,14 @@ def default_library(port: str, optimisation: str = "-Os") -> Library:
     with cache.locked(port):
         _make(variables, "library")
     words = shlex.split(f"{flags} {headers}")
-    anywhere = (f"-I{(FIRMWARE / w[2:]).resolve()}" if w.startswith("-I") else w for w in words)
-    return Library((FIRMWARE / archive).resolve(), tuple(anywhere))
+    return Library((FIRMWARE / archive).resolve(), tuple(map(_for_callers, words)))
+
+
+def _for_callers(flag: str) -> str:
+    """From any folder, and with common/ last, since a caller may have an rng.h of its own."""
+    if not flag.startswith("-I"):
+        return flag
+    return f"{'-idirafter' if flag == '-Icommon' else '-I'}{(FIRMWARE / flag[2:]).resolve()}"
 
 
 def _with_cores(names: Iterable[str]) -> list[str]:
