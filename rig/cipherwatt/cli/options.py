@@ -41,6 +41,10 @@ Columns = Annotated[
 Units = Annotated[
     list[str] | None, option(metavar="ROLE=UNIT", help="Its unit, such as current=mA.")
 ]
+Select = Annotated[
+    list[str] | None,
+    option(metavar="COLUMN=LABEL", help="Read only these rows, such as one device's."),
+]
 Decimal = Annotated[Literal[".", ","] | None, typer.Option(help="The decimal mark.")]
 
 
@@ -59,5 +63,13 @@ def how_to_read(
     unit: Units,
     decimal: Decimal,
     marker: str | None = None,
+    select: Select = None,
 ) -> Options:
-    return Options(voltage, shunt, rate, *parse_choices(column or [], unit or []), decimal, marker)
+    labels: dict[str, str] = {}
+    for pair in select or []:
+        name, _, label = (part.strip() for part in pair.partition("="))
+        if not name or not label or name in labels:
+            raise InputError(f"--select {pair}: write COLUMN=LABEL, and each column once.")
+        labels[name] = label
+    columns, units = parse_choices(column or [], unit or [])
+    return Options(voltage, shunt, rate, columns, units, decimal, marker, labels)

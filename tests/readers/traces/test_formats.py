@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import struct
 import zipfile
 from datetime import UTC, datetime, timedelta
@@ -90,6 +91,21 @@ def test_otii_names_its_channel_in_the_file_name(cli, tmp_path):
 def test_joulescope_statistics_are_interval_means():
     text = "#time,current,voltage,power,charge,energy\n0,9,2,18,0,0\n1,1,2,2,1,2\n2,3,2,6,4,8\n"
     assert energy(text).energy_j == 8
+
+
+def test_files_from_bug_reports_give_the_right_result_or_say_why_not(cli, samples):
+    with (samples / "reports.csv").open() as file:
+        rows = [row for row in csv.DictReader(file) if row["command"] == "energy"]
+    assert rows
+    for row in rows:
+        answer = cli("energy", samples / "reports" / row["file"], *row["options"].split(), "--json")
+        key, _, value = row["right_result"].partition("=")
+        if "interleaved" in row["file"]:
+            assert "--select device=" in answer.err
+        elif re.search("stale|full-scale|range.csv|skipped", row["file"]):
+            assert "% of the energy" in answer.json["warnings"][0], row
+        elif key:
+            assert answer.json[key] == pytest.approx(float(value), rel=0.01), row
 
 
 def test_real_meter_files_give_their_known_answers(cli, samples):

@@ -24,6 +24,12 @@ SPELLINGS = {
     "title and comments": "Current log, 3 rows\n\n# a\nt_s,p_w\n# b\n0,2\n\n0.5,6\n#9,9\n1,4\n,\n",
     "row of units": "TIME\tCURRENT\tVOLTAGE\n(ms)\t(mA)\t(mV)\n0\t1000\t2000\n500\t3000\t2000\n"
     "1000\t2000\t2000\n",
+    "units twice": "Time (s),Current (A),Voltage (V),Note\ns,-,V,\n0,1,2,a\n0.5,3,2,b\n1,2,2,c\n",
+    "units twice, with others": "Time (s),Power (W),Die,Note\ns,W,°C,-\n0,2,9,\n0.5,6,9,\n1,4,9,\n",
+    "a note with a number": "Time (s),Power (W),Note\n0,2,run 1\n0.5,6,run 1\n1,4,run 20240501\n",
+    "a note first": "Note,Time (s),Power (W)\nrun 1,0,2\nrun 1,0.5,6\nrun 1,1,4\n",
+    "a note with marks": "t_s,p_w,note\n0,2,n=100; k=200\n0.5,6,n=100; k=200\n1,4,n=100; k=200\n",
+    "comments under the header": "t_s p_w\n# a\n# b\n# c\n# time, in h\n0 2\n0.5 6\n1 4\n",
     "units in cells": "time,power\n0 s,2 W\n500 ms,6000 mW\n1 s,4W\n",
     "labelled cells": "ready\nt=0ms V=2 I=1A\nt=500ms V=2 I=3A\nt=1000ms V=2 I=2A\n",
     "thousands": 'millis,power_mW\n0,"2,000.0"\n500,"6,000.0"\n"1,000","4,000.0"\n',
@@ -122,6 +128,16 @@ def test_aligned_columns_are_not_read_line_by_line(line_end, monkeypatch):
 def test_a_garbled_number_is_refused_with_its_line():
     with pytest.raises(InputError, match=r"line 3, column 'current_a': '3\.1\.2'"):
         energy(CLEAN.replace(",3,", ",3.1.2,"))
+
+
+def test_a_word_in_the_first_row_is_reported_with_its_line():
+    result = energy(CLEAN.replace("\n0,", "\nabout 0.00,"))
+    assert "line 2 ('about 0.00,1,2')" in result.warnings[0]
+
+
+def test_a_note_does_not_hide_the_commas_of_a_file_without_a_header():
+    options = {"columns": {"time": "1", "power": "2"}, "units": {"time": "s", "power": "W"}}
+    assert energy("0.0,2.5,run 1\n1.0,2.5,run 1\n", **options).energy_j == 2.5
 
 
 def test_a_date_that_skips_either_days_or_months_is_refused():

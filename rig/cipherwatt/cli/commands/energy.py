@@ -21,6 +21,7 @@ from cipherwatt.cli.options import (
     Decimal,
     End,
     Rate,
+    Select,
     Shunt,
     Start,
     Units,
@@ -87,13 +88,14 @@ def command(
         Path | None, option(metavar="FILE", help="Draw the trace: SVG, PNG or PDF.")
     ] = None,
     as_json: JsonFlag = False,
+    select: Select = None,
 ) -> None:
     window, idle = window_of(start, end), idle and window_of(*idle)
     if idle and idle_power is not None:
         raise InputError("--idle and --idle-power both give the baseline. Pass one of them.")
     if plot and plot.exists() and plot.samefile(file):
         raise InputError(f"--plot {plot}: that is the trace itself. Choose another name.")
-    options = how_to_read(voltage, shunt, rate, column, unit, decimal, marker)
+    options = how_to_read(voltage, shunt, rate, column, unit, decimal, marker, select)
 
     with Progress(printable(file.name)) as progress:
         source = Source(file, on_progress=progress.show)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cipherwatt.readers.traces import delimited, jls, parquet, ppk2
+from cipherwatt.readers.traces import delimited, jls, parquet, power_shield, ppk2
 from cipherwatt.readers.traces.model import Chunk, Options, Sampling, Trace
 from cipherwatt.readers.traces.source import Source
 
@@ -17,6 +17,8 @@ def open_trace(source: Path | bytes | Source, options: Options = _DETECT) -> Tra
     if not isinstance(source, Source):
         source = Source(source)
     reader = next((r for r in _BINARY if source.magic.startswith(r.MAGIC)), delimited)
+    if reader is delimited and power_shield.recognises(source.head):
+        reader = power_shield
     trace: Trace = reader.open_trace(source, options)
     return trace
 

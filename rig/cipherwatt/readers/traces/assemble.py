@@ -1,46 +1,67 @@
 """The chosen columns of any table, as numbers, to a trace in SI units."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from cipherwatt.base.errors import InputError
-from cipherwatt.readers.traces import clock, instruments
-from cipherwatt.readers.traces.columns import UNIX_TIME_S, Columns, choose_columns
-from cipherwatt.readers.traces.model import Chunk, Floats, Options, Rows, Sampling, Trace
+from cipherwatt.readers.traces import devices, instruments, rates
+from cipherwatt.readers.traces.columns import Columns, ReadBlocks, choose_columns
+from cipherwatt.readers.traces.model import (
+    Block,
+    Chunk,
+    Floats,
+    Options,
+    Rows,
+    Sampling,
+    Trace,
+    rows_where,
+)
 from cipherwatt.readers.traces.table import Table
-
-Block = tuple[Rows, dict[str, Floats]]
-"""Row numbers, and each role's values in its column's unit. Dates and times are in seconds."""
+from cipherwatt.readers.traces.timing import Times, time_doubts
 
 
+@np.errstate(all="ignore")
 def table_trace(
-    table: Table,
-    options: Options,
-    read_blocks: Callable[[Columns, list[str]], Iterable[Block]],
-    format: str,
-    row_name: str,
+    whole: Table, options: Options, read_blocks: ReadBlocks, format: str, row_name: str
 ) -> Trace:
+    labels = devices.label_columns(whole, options.select)
+    table = devices.selected(whole, labels)
     instrument = instruments.recognise(table)
     columns = choose_columns(table, options, instrument)
+    devices.refuse_interleaved(table, columns | labels)
+    labels = {role: c for role, c in labels.items() if c.label != devices.EVERY_ROW}
     metadata = instruments.metadata(table)
-    rate_hz = options.rate_hz or instrument.rate_hz or 1
     means = instrument.sampling is Sampling.INTERVAL_MEAN
     power_name = columns["power"].name.lower() if "power" in columns else ""
+    rate_hz = options.rate_hz or instrument.rate_hz or 1
+    apart = not means and rates.logged_apart(table, columns)
+    doubts = list(time_doubts(table, columns, options, instrument))
 
-    def read(notes: list[str]) -> Iterator[Chunk]:
-        times = _Times(table, columns, rate_hz)
-        opening = means
-        for rows, values in read_blocks(columns, notes):
+    def stream(columns: Columns, notes: list[str]) -> Iterator[Block]:
+        """The selected rows in SI units, each with its time."""
+        times, count = Times(table, columns, rate_hz), 0
+        for rows, values in read_blocks(columns | labels, notes):
+            if labels:
+                rows, values = rows_where(devices.have_labels(values, labels), rows, values)
             if not len(rows):
                 continue
-            if opening:
-                values, opening = _with_start(values), False
+            if means and not count:
+                values = _with_start(values)
+            count += len(rows)
             # What overflows is infinite, and is then reported as a missing value.
             with np.errstate(all="ignore"):
-                si = _in_si(values, columns)
-                chunk = _chunk(rows, times(si, len(rows)), si, columns, options)
-            yield chunk
+                values = _in_si(values, columns)
+                values["time"] = times(values, len(rows))
+            yield rows, values
+        if labels and not count:
+            raise devices.no_such_rows(whole, labels)
+
+    def read(notes: list[str]) -> Iterator[Chunk]:
+        notes += doubts
+        blocks = rates.merged(table, columns, stream, notes) if apart else stream(columns, notes)
+        for rows, values in blocks:
+            yield _chunk(rows, values, columns, options)
 
     return Trace(
         name=table.name,
@@ -52,7 +73,7 @@ def table_trace(
         gapless=means and "cipherwatt-samples" in metadata,
         provenance=instruments.provenance(table),
         metadata=metadata,
-        columns={role: str(column) for role, column in columns.items()},
+        columns={role: str(column) for role, column in (columns | labels).items()},
         numbered="index" in columns,
     )
 
@@ -61,29 +82,15 @@ def constant(value: float | None, length: int) -> Floats | None:
     return None if value is None else np.broadcast_to(np.float64(value), length)
 
 
-class _Times:
-    def __init__(self, table: Table, columns: Columns, rate_hz: float) -> None:
-        self._rate_hz, self._count = rate_hz, 0
-        self._origin_s: float | None = None
-        self._unwrap = clock.Unwrapper(clock.COUNTER_PERIODS_S, slack=1 / 64)
-        if (time := columns.get("time")) and not time.unit:
-            period = None if "date" in columns else clock.period_s(table.first(time.index))
-            self._unwrap = clock.Unwrapper((period,) if period else (), slack=1 / 4)
-
-    def __call__(self, values: dict[str, Floats], length: int) -> Floats:
-        if "time" not in values:
-            counted = np.arange(self._count, self._count + length, dtype=np.float64)
-            self._count += length
-            return values.get("index", counted) / self._rate_hz
-        time = values["time"]
-        if self._origin_s is None and len(known := time[np.isfinite(time)]):
-            self._origin_s = known[0] if known[0] > UNIX_TIME_S[0] else 0
-        return self._unwrap(time - self._origin_s if self._origin_s else time)
-
-
 def _in_si(values: dict[str, Floats], columns: Columns) -> dict[str, Floats]:
-    units = {role: columns[role].unit for role in values}
-    return {r: v / u.per_si if (u := units[r]) and u.per_si != 1 else v for r, v in values.items()}
+    si = {}
+    for role in values.keys() & columns.keys():
+        si[role] = values[role]
+        if f"{role} unit" in values:
+            si[role] = values[role] / values[f"{role} unit"]
+        elif (unit := columns[role].unit) and unit.per_si != 1:
+            si[role] = values[role] / unit.per_si
+    return si
 
 
 def _with_start(values: dict[str, Floats]) -> dict[str, Floats]:
@@ -94,27 +101,30 @@ def _with_start(values: dict[str, Floats]) -> dict[str, Floats]:
     return filled
 
 
-def _chunk(
-    rows: Rows, time: Floats, values: dict[str, Floats], columns: Columns, options: Options
-) -> Chunk:
+@np.errstate(all="ignore")
+def _chunk(rows: Rows, values: dict[str, Floats], columns: Columns, options: Options) -> Chunk:
     current, marker = values.get("current"), values.get("marker")
+    other = values.get("current check")
     if "shunt" in values and options.shunt_ohms:
         current = values["shunt"] / options.shunt_ohms
+    if "shunt check" in values and options.shunt_ohms:
+        other = values["shunt check"] / options.shunt_ohms
     if marker is not None and (digit := columns["marker"].digit) is not None:
         marker = marker // 10**digit % 10
     return Chunk(
         row=rows,
-        time_s=time,
+        time_s=values["time"],
         current_a=current,
         voltage_v=values.get("voltage", constant(options.voltage_v, len(rows))),
         power_w=values.get("power"),
         overflow=values["overflow"] > 0 if "overflow" in values else None,
         marker=None if marker is None else marker > 0.5,
+        other_current_a=other,
     )
 
 
 def refuse_table_options(name: str, options: Options) -> None:
-    if options.columns or options.units:
+    if options.columns or options.units or options.select:
         raise InputError(
-            f"{name}: this format fixes its columns and units. Drop --column and --unit."
+            f"{name}: this format fixes its columns and units. Drop --column, --unit and --select."
         )

@@ -25,6 +25,17 @@ def is_value(cell: str) -> bool:
     return bool(_match(cell)) or is_moment(cell)
 
 
+def is_garbled(cell: str) -> bool:
+    """Digits and marks that are no number in any spelling."""
+    if not (match := _match(cell)) or is_moment(cell):
+        return False
+    try:
+        Spelling(grouped=True).number(match[1])
+    except ValueError:
+        return True
+    return match[1].endswith(",")
+
+
 def unit_of(cell: str) -> Unit | None:
     match = _match(cell)
     return parse_unit(match[2]) if match else None

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,9 +10,9 @@ import numpy as np
 from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces.clock import is_moment, moment_parts
 from cipherwatt.readers.traces.instruments import Instrument
-from cipherwatt.readers.traces.model import Options
+from cipherwatt.readers.traces.model import Block, Floats, Options
 from cipherwatt.readers.traces.table import Table
-from cipherwatt.readers.traces.units import Unit, folded, parse_unit, quantity_of
+from cipherwatt.readers.traces.units import Unit, folded, parse_unit, quantity_of, si_unit
 
 ROLES = {"time": "ms", "current": "mA", "voltage": "V", "power": "mW", "shunt": "mV"}
 """With a unit to show as an example."""
@@ -28,22 +29,45 @@ class Column:
     unit: Unit | None = None
     digit: int | None = None
     """Its place from the right, if this is one channel of a string of bits."""
+    label: str | None = None
+    """Only rows that have it in this column are read."""
+    units_of: str | None = None
+    """The quantity, if this column holds the units of another."""
 
     def __str__(self) -> str:
         return f"{self.name}, in {self.unit.symbol}" if self.unit else self.name
 
 
 Columns = dict[str, Column]
-"""By role: those of `ROLES`, and date, index, overflow and marker."""
+"""By role: those of `ROLES`, and date, index, overflow and marker.
+
+Also `ROLE unit` for a column of units, `ROLE check` for a second source of the current, and
+`voltage time` for the voltage's own clock.
+"""
+ReadBlocks = Callable[[Columns, list[str]], Iterable[Block]]
+"""Streams those columns of a file, and appends to the list what the user should know."""
+
+
+def lead_role(columns: Columns) -> str:
+    """The reading whose every sample counts."""
+    return next(role for role in ("current", "shunt", "power") if role in columns)
 
 
 def choose_columns(table: Table, options: Options, instrument: Instrument) -> Columns:
     chooser = _Chooser(table, options, instrument)
-    columns = chooser.readings() | chooser.timing()
+    columns = chooser.readings()
+    _add_shunt_check(chooser, columns)
     if flags := chooser.candidates("overflow", need_values=False):
         columns["overflow"] = flags[0]
     if options.marker:
         columns["marker"] = _marker(table, options.marker)
+    columns |= chooser.timing()
+    _give_own_clocks(chooser, columns)
+    for role, column in list(columns.items()):
+        units = table.unit_column(column.index)
+        if column.unit and units and (quantity := units[1].quantity) == column.unit.quantity:
+            columns[role] = replace(column, unit=si_unit(quantity))
+            columns[f"{role} unit"] = Column(units[0], table.names[units[0]], units_of=quantity)
     return columns
 
 
@@ -71,7 +95,7 @@ class _Chooser:
         self.table, self.options, self.instrument = table, options, instrument
         self.headings = [table.heading(i) for i in range(len(table.names))]
         named = {**instrument.columns, **options.columns}
-        self.named = {role: _find(table, name) for role, name in named.items()}
+        self.named = {role: table.index(name) for role, name in named.items()}
 
     def readings(self) -> Columns:
         asked = {"current", "power", "shunt"} & self.options.columns.keys()
@@ -173,6 +197,11 @@ class _Chooser:
             ]
         return [self.column(index, wanted_as or role) for index in found]
 
+    def clocks(self) -> list[int]:
+        return [
+            i for i, (role, _) in enumerate(self.headings) if role == "time" or self.is_clock(i)
+        ]
+
     def is_clock(self, index: int) -> bool:
         return self.headings[index][0] is None and is_moment(self.table.first(index))
 
@@ -182,6 +211,8 @@ class _Chooser:
             return Column(index, name)
         if role in self.options.units:
             unit = parse_unit(self.options.units[role])
+        elif role in self.instrument.true_units:
+            unit = parse_unit(self.instrument.true_units[role])
         unit = unit or parse_unit(self.instrument.units.get(role, ""))
         if unit and unit.quantity != quantity_of(role):
             raise self.table.refusal(
@@ -196,17 +227,68 @@ class _Chooser:
         )
 
 
-def _find(table: Table, name: str) -> int:
-    if (index := table.find(name)) is None:
-        raise table.refusal(f"no column is called {name!r}. Give a name or a number from 1")
-    return index
+def _add_shunt_check(chooser: _Chooser, columns: Columns) -> None:
+    """A current column is the shunt's voltage times a calibration, which is often another's."""
+    table, ohms = chooser.table, chooser.options.shunt_ohms
+    if not ohms or "current" not in columns or len(shunts := chooser.candidates("shunt")) != 1:
+        return
+    current, shunt = columns["current"], shunts[0]
+    if not current.unit or not shunt.unit:
+        return
+    with np.errstate(all="ignore"):
+        factors = table.numbers(current.index) / table.numbers(shunt.index)
+        factors *= ohms * shunt.unit.per_si / current.unit.per_si
+        factor = np.sort(factors)[len(factors) // 2]
+        is_steady = (np.abs(factors / factor - 1) < 0.05).mean() > 0.75
+    if is_steady and factor > 0 and abs(factor - 1) > 0.05 and "current" not in chooser.named:
+        columns |= {"shunt": shunt, "current check": columns.pop("current")}
+    else:
+        columns["shunt check"] = shunt
+
+
+def _give_own_clocks(chooser: _Chooser, columns: Columns) -> None:
+    """Where each signal has a time column, the current's is the time."""
+    if "time" not in columns or "date" in columns or len(chooser.clocks()) < 2:
+        return
+    table, time = chooser.table, columns["time"]
+    times = (chooser.timed(chooser.column(i, "time")) for i in chooser.clocks())
+    clocks = {c.index: c for c in times if _kind_of_clock(table, c) == _kind_of_clock(table, time)}
+    clock_of = table.own_clocks(list(clocks))
+    own = clock_of.get(columns[lead_role(columns)].index)
+    if own is None or ("time" in chooser.named and own != time.index):
+        return
+    columns["time"] = clocks[own]
+    for role, column in list(columns.items()):
+        other = clock_of.get(column.index, own)
+        its, leads = (seconds_of(table, clocks[clock]) for clock in (other, own))
+        if np.allclose(its, leads, rtol=0, atol=1e-9, equal_nan=True):
+            continue
+        if role == "voltage":
+            columns["voltage time"] = clocks[other]
+        elif role == "marker":
+            raise table.refusal(
+                f"{column.name!r} has a clock of its own. Export it with the current's"
+            )
+        else:
+            del columns[role]
+
+
+def seconds_of(table: Table, time: Column) -> Floats:
+    return table.clock(time.index) / (time.unit.per_si if time.unit else 1)
+
+
+def _kind_of_clock(table: Table, time: Column) -> tuple[bool, bool, bool]:
+    """Clocks of two kinds, such as a device's and its host's, have no common zero."""
+    first = table.first(time.index)
+    is_unix = bool(time.unit and (seconds_of(table, time) > UNIX_TIME_S[0]).any())
+    return bool(time.unit or is_moment(first)), is_moment(first), is_unix
 
 
 def _marker(table: Table, name: str) -> Column:
     bits, channel = table.find("D0-D7"), re.fullmatch(r"d([0-7])", folded(name))
     if table.find(name) is None and bits is not None and channel:
         return Column(bits, name, digit=7 - int(channel[1]))
-    return Column(_find(table, name), name)
+    return Column(table.index(name), name)
 
 
 def _unix_unit(table: Table, column: Column) -> Unit | None:

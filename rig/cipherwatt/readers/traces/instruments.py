@@ -1,5 +1,6 @@
 """Instruments whose files leave out a unit or a rate that is known from their signature."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -25,10 +26,13 @@ class Instrument:
     units: Mapping[str, str] = field(default_factory=dict)
     rate_hz: float | None = None
     sampling: Sampling = Sampling.INSTANT
+    true_units: Mapping[str, str] = field(default_factory=dict)
+    """Those that its header states wrongly."""
 
 
 def recognise(table: Table) -> Instrument:
-    for signature in (_cipherwatt, _joulescope, _keysight, _otii, _rigol, _tektronix, _usb_tester):
+    meters = _joulescope, _keysight, _monsoon, _otii, _rigol, _tektronix, _usb_tester
+    for signature in (_cipherwatt, *meters):
         if instrument := signature(table):
             return instrument
     return Instrument(rate_hz=_stated_rate(table))
@@ -84,6 +88,15 @@ def _keysight(table: Table) -> Instrument | None:
         return None
     interval = _stated(table, rf"sample interval\W+{_NUMBER}")
     return Instrument(units=_SI, rate_hz=1 / interval if interval else None)
+
+
+def _monsoon(table: Table) -> Instrument | None:
+    """Monsoon's Python library writes seconds under `Time(ms)`, at 5 kHz or a fraction of it."""
+    channels = [table.find(f"{name}(mA)") for name in ("Main", "USB", "Aux")]
+    if channels.count(None) == len(channels) or not (found := _numbers(table, "Time(ms)")):
+        return None
+    was_corrected = math.isclose(found[0][-1] - found[0][0], len(found[0]) / 5, rel_tol=0.2)
+    return Instrument(true_units={} if was_corrected else {"time": "s"})
 
 
 def _otii(table: Table) -> Instrument | None:

@@ -11,6 +11,7 @@ from cipherwatt.readers.traces.cells import (
     MISSING,
     Spelling,
     decimal_marks,
+    is_garbled,
     is_value,
     shows_grouping,
 )
@@ -24,6 +25,7 @@ COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|//|%|```)")
 _SEPARATORS = "\t;|, "
 _VOTERS = 30
 _INTEGER = re.compile(r"[-+]?\d+")
+_PROSE = re.compile(r"the|of|in|at|by|is|are|was|for|with|on|and|to|from|.*:")
 _OWN_FORMAT = "# cipherwatt-samples:"
 _LABELLED = re.compile(
     r"([^\W\d][\w ()\[\]]{0,40}?) ?[:=]\s*([-+]?\d[\d.:eE+-]*(?: ?[^\W\d]{1,2}\b(?! ?[:=]))?|nan)"
@@ -92,7 +94,7 @@ def find_layout(head: str, name: str, decimal: str | None) -> Layout:
     voters = [s for _, s in lines if not COMMENT.match(s) and re.search(r"\d", s)][-_VOTERS:]
     if any(len(re.findall(r"[\t;|,]| +", line)) > 2 * MAX_COLUMNS for line in voters):
         raise InputError(f"{name}: over {MAX_COLUMNS:,} columns. Export one sample a row.")
-    dialect = _dialect(voters)
+    dialect = _dialect(voters, [s for _, s in lines[:-1] if not s.lstrip()[0].isdigit()][:_VOTERS])
     shapes = Counter(_value_columns(dialect.fields(line)) for line in reversed(voters))
     shape = next((shape for shape, _ in shapes.most_common() if shape), ())
     start = next((i for i, (_, s) in enumerate(lines) if _is_data(dialect, s, shape)), None)
@@ -125,18 +127,38 @@ def find_layout(head: str, name: str, decimal: str | None) -> Layout:
     return Layout(dialect, table, lines[start][0], raw_width // (1 + dialect.paired))
 
 
-def _dialect(lines: list[str]) -> Dialect:
-    """The separator that leaves the most text in cells that are values."""
+def _dialect(lines: list[str], headers: list[str]) -> Dialect:
+    """The separator that puts values under a header, or else leaves the most digits in values."""
+
+    def fits_a_header(separator: str) -> bool:
+        if sum(separator in line for line in lines) * 2 < len(lines):
+            return False
+        rows = [Dialect(separator).fields(line) for line in lines]
+        for names in (Dialect(separator).fields(line) for line in headers if separator in line):
+            named = [i for i, name in enumerate(names[:MAX_COLUMNS]) if read_heading(name)[0]]
+            under = [row for row in rows if 1 < len(row) <= len(names)]
+            values = sum(i < len(row) and _is_plain(row[i]) for row in under for i in named)
+            if not any(map(is_value, names)) and 2 * values > len(named) * len(rows):
+                return True
+        return False
 
     def score(separator: str) -> int:
         if separator != " " and sum(separator in line for line in lines) * 2 < len(lines):
             return -1
         rows = [Dialect(separator).fields(line) for line in lines]
-        return sum(sum(map(str.isdigit, cell)) for row in rows for cell in row if is_value(cell))
+        return sum(sum(map(str.isdigit, cell)) for row in rows for cell in row if _is_plain(cell))
 
+    # A column of notes may hold anything, so the header has the first word.
+    if fitting := list(filter(fits_a_header, _SEPARATORS.strip(" "))):
+        return Dialect(max(fitting, key=score))
     if sum(len(_LABELLED.findall(line[:1000])) > 1 for line in lines) * 2 > len(lines):
         return Dialect("=")
     return Dialect(max(_SEPARATORS, key=score))
+
+
+def _is_plain(cell: str) -> bool:
+    """One value, and not several that a separator has yet to part, as in `0.5,12,run`."""
+    return is_value(cell) and not is_garbled(cell)
 
 
 def _words(line: str) -> list[str]:
@@ -191,24 +213,41 @@ def _header(
 ) -> tuple[list[str], list[str]]:
     """The line that looks most like column names, and the row of units under it."""
     rows = [_names(dialect, line.lstrip("#/% "), width) for line in above]
+    plain = [not COMMENT.match(line) for line in above]
 
     def rank(index: int) -> tuple[bool, ...]:
         names = rows[index]
-        fits = len(names) >= needed or len(names) * 2 == width
-        units = [parse_unit(name) for name in names if name]
-        is_units = all(units) or (any(units) and any(map(is_value, names)))
-        named = not is_units and any(read_heading(name)[0] for name in names)
+        fits = len(names) >= needed or (len(names) * 2 == width and dialect.separator == ",")
+        named = not _is_units(names) and any(read_heading(name)[0] for name in names)
         worded = any(not is_value(name) for name in names)
-        plain = not COMMENT.match(above[index])
-        return fits and worded, named and index >= len(rows) - 3, not is_units, plain
+        if not plain[index] and _is_remark(names):
+            return False, False, False, False
+        is_near = (sum(plain[index + 1 :]) if plain[index] else len(rows) - 1 - index) < 3
+        return fits and worded, named and is_near, not _is_units(names), plain[index]
 
     if not rows:
         return [], []
     best = max(reversed(range(len(rows))), key=rank)
-    if not rank(best)[0] and (len(rows[best]) < 2 or not rank(best)[1]):
+    if not rank(best)[0] and (len(rows[best]) < 2 or not rank(best)[1] or not plain[best]):
         return [], []
-    units = next((row for row in rows[best + 1 :] if any(map(parse_unit, row))), [])
+    below = (
+        row
+        for row, p in zip(rows[best + 1 :], plain[best + 1 :], strict=True)
+        if p or _is_units(row)
+    )
+    units = next((row for row in below if any(map(parse_unit, row))), [])
     return [name.lstrip("# ")[:200] for name in rows[best]], units
+
+
+def _is_remark(words: list[str]) -> bool:
+    """Column names may stand in a comment, but so may a sentence of as many words."""
+    return any(is_value(word) or _PROSE.fullmatch(word) for word in words)
+
+
+def _is_units(cells: list[str]) -> bool:
+    """Such a row may also have a dash, or a unit of something else, such as °C."""
+    units = [parse_unit(cell) is not None for cell in cells if not MISSING.fullmatch(cell)]
+    return 2 * sum(units) >= len(units) or (any(units) and any(map(is_value, cells)))
 
 
 def _names(dialect: Dialect, line: str, width: int) -> list[str]:

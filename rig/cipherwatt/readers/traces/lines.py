@@ -8,12 +8,14 @@ from functools import partial
 import numpy as np
 
 from cipherwatt.base.errors import InputError
-from cipherwatt.readers.traces.assemble import Block
 from cipherwatt.readers.traces.cells import MISSING, is_value
 from cipherwatt.readers.traces.clock import MomentParser
 from cipherwatt.readers.traces.columns import Column, Columns
+from cipherwatt.readers.traces.devices import label_code
 from cipherwatt.readers.traces.layout import COMMENT, Layout, records
+from cipherwatt.readers.traces.model import Block
 from cipherwatt.readers.traces.table import Table
+from cipherwatt.readers.traces.units import parse_unit
 
 SUMMARY = re.compile(r'[ \t",;]*(totals?|sum|average|mean)\b', re.IGNORECASE)
 _UNSURE_BITS = str.maketrans("X-", "10")
@@ -36,6 +38,10 @@ def cell_parser(
 ) -> Callable[[str], float]:
     if role == "time" and clock:
         return clock.seconds
+    if column.label is not None:
+        return label_code
+    if column.units_of:
+        return partial(_per_si, column.units_of)
     if column.digit is not None:
         return lambda cell: table.spelling.number(cell.translate(_UNSURE_BITS))
     if role in ("overflow", "marker"):
@@ -134,6 +140,12 @@ class LineReader:
                 place = f"{self._table.name}, line {number}, column {column.name!r}"
                 raise InputError(f"{place}: {cell[:60]!r} {error}.") from None
         return row
+
+
+def _per_si(quantity: str, cell: str) -> float:
+    """NaN while a multimeter is turned to another quantity."""
+    unit = parse_unit(cell)
+    return unit.per_si if unit and unit.quantity == quantity else math.nan
 
 
 def _decimals(cell: str) -> int:

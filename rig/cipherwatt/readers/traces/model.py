@@ -13,6 +13,12 @@ from cipherwatt.base.labels import Provenance
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Rows = NDArray[np.int64]
+Block = tuple[Rows, dict[str, Floats]]
+"""Row numbers, and each role's values in its column's unit. Dates and times are in seconds."""
+
+
+def rows_where(kept: Flags, rows: Rows, values: dict[str, Floats]) -> Block:
+    return rows[kept], {role: column[kept] for role, column in values.items()}
 
 
 class Sampling(StrEnum):
@@ -33,6 +39,8 @@ class Options:
     units: Mapping[str, str] = field(default_factory=dict)
     decimal: str | None = None
     marker: str | None = None
+    select: Mapping[str, str] = field(default_factory=dict)
+    """From a column's name or number to the label of the rows to read."""
 
 
 @dataclass(frozen=True)

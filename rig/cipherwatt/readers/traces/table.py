@@ -1,16 +1,20 @@
 """The start of a table, from which its columns are chosen."""
 
 import math
+import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces.cells import Spelling, is_value, unit_of
+from cipherwatt.readers.traces.clock import MomentParser, is_moment
 from cipherwatt.readers.traces.model import Floats
 from cipherwatt.readers.traces.units import Unit, folded, parse_unit, quantity_of, read_heading
 
 MAX_COLUMNS = 2_000
+_UNIT_NAME = re.compile(r"(.*[ _])?(units?|uom|einheit|unité|unidad)")
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,9 @@ class Table:
     """The first rows of data."""
     preamble: list[str]
     spelling: Spelling = field(default_factory=Spelling)
+
+    def cells(self, column: int) -> list[str]:
+        return [row[column] if column < len(row) else "" for row in self.rows]
 
     def values(self, column: int) -> list[str]:
         return [row[column] for row in self.rows if column < len(row) and is_value(row[column])]
@@ -39,11 +46,64 @@ class Table:
 
         return np.array([number(row) for row in self.rows])
 
+    def clock(self, column: int) -> Floats:
+        """Like `numbers`, but dates and times of day become seconds."""
+        if not is_moment(self.first(column)):
+            return self.numbers(column)
+        try:
+            moments = MomentParser(self.first(column))
+            return np.array([*map(moments.seconds, self.cells(column))]) + moments.origin_ns / 1e9
+        except ValueError:
+            return np.full(len(self.rows), np.nan)
+
+    def own_clocks(self, clocks: list[int]) -> dict[int, int]:
+        """The clock of each column, if every clock heads columns of its own. Else nothing."""
+        if len(clocks) < 2 or any(clock + 1 in clocks for clock in clocks):
+            return {}
+        # A clock that stands still for most rows is a coarse copy of another.
+        if any(2 * len(set(ticks := self.values(clock))) <= len(ticks) for clock in clocks):
+            return {}
+        columns = range(min(clocks), len(self.names))
+        return {column: max(clock for clock in clocks if clock <= column) for column in columns}
+
+    def unit_column(self, column: int) -> tuple[int, Unit] | None:
+        """The column that gives this one's unit row by row, and the first unit in it."""
+        if not self._unit_columns or not self.first(column) or unit_of(self.first(column)):
+            return None
+        following = (i for i in range(column + 1, len(self.names)) if self.first(i))
+        beside = range(column + 1, next(following, len(self.names)))
+        name = folded(self.names[column])
+        role, is_the_value = read_heading(name)[0], name in ("value", "reading")
+        for index, unit in sorted(self._unit_columns.items(), key=lambda u: u[0] not in beside):
+            fits = quantity_of(role or "") == unit.quantity
+            if _UNIT_NAME.fullmatch(folded(self.names[index])):
+                belongs = fits or is_the_value or (index in beside and role is None)
+            else:
+                # Without that name, a column of `A` may as well be the label of a channel.
+                belongs = index in beside and set(self.cells(index)) != {"A"}
+                belongs &= fits or is_the_value or name.isdecimal()
+            if belongs:
+                return index, unit
+        return None
+
+    @cached_property
+    def _unit_columns(self) -> dict[int, Unit]:
+        found = {}
+        for index in range(len(self.names)):
+            if not self.first(index):
+                units = [parse_unit(cell) for cell in self.cells(index) if cell]
+                known = [unit for unit in units if unit]
+                is_by_row = 2 * len(units) > len(self.rows) or len(set(known)) > 1
+                if is_by_row and len(known) > 0.9 * len(units):
+                    found[index] = known[0]
+        return found
+
     def heading(self, column: int) -> tuple[str | None, Unit | None]:
-        """Role and unit, from the name, the row of units and the cells."""
+        """Role and unit, from the name, the row of units, the cells and a column of units."""
         role, named = read_heading(self.names[column])
         below = parse_unit(self.units[column]) if column < len(self.units) else None
-        stated = below or unit_of(self.first(column))
+        beside = self.unit_column(column)
+        stated = below or unit_of(self.first(column)) or (beside[1] if beside else None)
         if stated is None or role in ("", "overflow"):
             return role, named
         if role is None:
@@ -58,6 +118,11 @@ class Table:
         if folded(name) in names:
             return names.index(folded(name))
         return int(name) - 1 if name.isdecimal() and 0 < int(name) <= len(names) else None
+
+    def index(self, name: str) -> int:
+        if (index := self.find(name)) is None:
+            raise self.refusal(f"no column is called {name!r}. Give a name or a number from 1")
+        return index
 
     def refusal(self, problem: str) -> InputError:
         names = ", ".join(repr(name[:40]) for name in self.names[:20])

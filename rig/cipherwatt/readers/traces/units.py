@@ -57,7 +57,11 @@ _GLUED = re.compile(r"(.*(?:current|voltage|power|time))([mnuμ][savw]|[avw])")
 
 
 def parse_unit(text: str) -> Unit | None:
-    return _UNITS.get(folded(text).strip("()[]{}<> "))
+    return _UNITS.get(folded(text).strip("()[]{}<> ").removesuffix(" dc"))
+
+
+def si_unit(quantity: str) -> Unit:
+    return next(unit for unit in _UNITS.values() if (unit.quantity, unit.per_si) == (quantity, 1))
 
 
 def quantity_of(role: str) -> str:
@@ -75,9 +79,15 @@ def read_heading(name: str) -> tuple[str | None, Unit | None]:
     role = next((role for role, words in _ROLES.items() if re.search(words, label)), None)
     if unit is None or role in ("", "overflow"):
         return role, unit
+    if label.startswith("time ") and unit.quantity != "time" and not _names_a_reading(label):
+        return "time", None  # SmuView gives a signal's clock the unit of the signal.
     if role is None and re.search(r"\w[ _-][ash]$", folded(name)):
         return None, None  # "Channel A" need not be in amps.
     return ("shunt" if "shunt" in label and unit.quantity == "voltage" else unit.quantity), unit
+
+
+def _names_a_reading(label: str) -> bool:
+    return any(re.search(_ROLES[role], label) for role in ("current", "voltage", "power"))
 
 
 def _split_unit(name: str) -> tuple[str, Unit | None]:

@@ -1,0 +1,104 @@
+"""Signals that are not logged together: each has its own clock, or its own rows."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from cipherwatt.readers.traces.columns import Columns, ReadBlocks, lead_role
+from cipherwatt.readers.traces.model import Block, Floats, rows_where
+from cipherwatt.readers.traces.table import Table
+from cipherwatt.readers.traces.timing import origin_s
+
+_WHEN = ("time", "time unit", "date", "index")
+
+
+def logged_apart(table: Table, columns: Columns) -> bool:
+    if "voltage time" in columns:
+        return True
+    roles = lead_role(columns), "voltage"
+    return "voltage" in columns and any(_is_sparse(table, columns[role].index) for role in roles)
+
+
+def merged(table: Table, columns: Columns, stream: ReadBlocks, notes: list[str]) -> Iterator[Block]:
+    """Every sample of the current, with the voltage from a second pass over the file."""
+    lead, own_clock = lead_role(columns), columns.get("voltage time")
+    of_voltage = {role: c for role, c in columns.items() if role.startswith("voltage")}
+    of_lead = {role: c for role, c in columns.items() if role not in of_voltage}
+    when = {role: columns[role] for role in _WHEN if role in columns}
+    lag_s = 0.0
+    if own_clock:
+        when = {"time": of_voltage.pop("voltage time")}
+        lag_s = origin_s(table, own_clock) - origin_s(table, columns["time"])
+    voltage = Resampler(
+        (values["time"] + lag_s if own_clock else rows.astype(np.float64), values["voltage"])
+        for rows, values in stream(when | of_voltage, [])
+    )
+    sparse = _is_sparse(table, columns[lead].index)
+    for rows, values in stream(of_lead, notes):
+        # Such rows are the voltage's alone, and no reading is lost in them.
+        foreign = np.isnan(values[lead]) & (sparse | np.isnan(values["time"]))
+        rows, values = rows_where(~foreign, rows, values)
+        if len(rows):
+            places = values["time"] if own_clock else rows.astype(np.float64)
+            yield rows, values | {"voltage": voltage.at(places)}
+    if held := voltage.share_held():
+        notes.append(
+            f"{100 * held:.3g}% of the trace lies before the first voltage or after the last: "
+            "the nearest is used there"
+        )
+
+
+def _is_sparse(table: Table, column: int) -> bool:
+    """Filled now and then, which is a slower rate. Other blanks are lost readings."""
+    filled = np.array([bool(cell) for cell in table.cells(column)])
+    runs = np.count_nonzero(np.diff(filled, prepend=False) & filled)
+    return bool(filled.mean() <= 0.75 and filled.sum() <= 4 * runs)
+
+
+class Resampler:
+    """A signal's values at the places of another. Places are times, or numbers of rows."""
+
+    def __init__(self, blocks: Iterator[tuple[Floats, Floats]]) -> None:
+        self._blocks = blocks
+        self._places = self._values = np.empty(0)
+        self._ended, self.count = False, 0
+        self._first = self._first_asked = math.nan
+        self._last_asked = -math.inf
+
+    def at(self, places: Floats) -> Floats:
+        places = np.fmax.accumulate(np.append(self._last_asked, places))[1:]
+        self._first_asked = np.fmin(
+            self._first_asked, places.min(where=places > -math.inf, initial=math.inf)
+        )
+        self._last_asked = places[-1]
+        values, done = np.full(len(places), np.nan), 0
+        while True:
+            if self.count:
+                reach = math.inf if self._ended else self._places[-1]
+                stop = int(np.searchsorted(places, reach, side="right"))
+                values[done:stop] = np.interp(places[done:stop], self._places, self._values)
+                done = stop
+            if done == len(places) or self._ended:
+                return values
+            self._advance()
+
+    def share_held(self) -> float:
+        """Of the places asked for, how much lies well before its first value or after its last."""
+        while not self._ended:  # The usual step must not depend on how far the blocks reach.
+            self._advance()
+        if not self.count:
+            return 0
+        first, last = self._first, self._places[-1]
+        beyond = max(first - self._first_asked, 0) + max(self._last_asked - last, 0)
+        asked, step = self._last_asked - self._first_asked, (last - first) / max(self.count - 1, 1)
+        return float(min(beyond / asked, 1)) if asked > 0 and beyond > 2 * step else 0
+
+    def _advance(self) -> None:
+        if (block := next(self._blocks, None)) is None:
+            self._ended = True
+        elif (known := np.isfinite(block[0]) & np.isfinite(block[1])).any():
+            self._places = np.maximum.accumulate(np.append(self._places[-1:], block[0][known]))
+            self._values = np.append(self._values[-1:], block[1][known])
+            self._first = self._first if self.count else self._places[0]
+            self.count += int(known.sum())
