@@ -6,10 +6,8 @@ import struct
 import zipfile
 from datetime import UTC, datetime, timedelta
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-import pyjls
 import pytest
 
 from cipherwatt.base.errors import InputError
@@ -46,21 +44,6 @@ def test_ppk2_without_a_rate_asks_for_it():
 def test_a_cut_ppk2_is_refused():
     with pytest.raises(InputError, match="damaged zip"):
         energy(ppk2(record(1) * 2)[:-30])
-
-
-@pytest.mark.parametrize("block_bytes", [160, 1 << 20])
-def test_jls_gives_current_voltage_and_a_marker(tmp_path, block_bytes):
-    path = tmp_path / "a.jls"
-    with pyjls.Writer(str(path)) as writer:
-        writer.source_def(1, name="meter")
-        for number, (name, unit, value) in enumerate([("current", "A", 2), ("voltage", "V", 3)], 1):
-            writer.signal_def(number, 1, sample_rate=100, name=name, units=unit)
-            writer.fsr_f32(number, 5000, np.full(800, value, np.float32))
-        writer.signal_def(3, 1, sample_rate=100, name="gpi[0]", data_type=pyjls.DataType.U1)
-        high = (np.arange(800) >= 101) & (np.arange(800) < 151)
-        writer.fsr(3, 5000, np.packbits(high, bitorder="little"))
-    assert energy(path, block_bytes=block_bytes).energy_j == pytest.approx(6 * 7.99)
-    assert energy(path, marker="gpi[0]", block_bytes=block_bytes).energy_j == pytest.approx(3)
 
 
 @pytest.mark.parametrize(

@@ -60,10 +60,9 @@ class Span(Readings):
 
     def weights_s(self) -> Floats:
         """How long each sample counts for."""
-        before = np.append(0, self.widths_s)
         if self.sampling is Sampling.INTERVAL_MEAN:
-            return before
-        return (before + np.append(self.widths_s, 0)) / 2
+            return np.append(0, self.widths_s)
+        return np.convolve(self.widths_s, [0.5, 0.5])
 
     def area(self, values: Floats | None) -> float:
         if values is None:

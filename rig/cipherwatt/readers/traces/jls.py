@@ -1,7 +1,10 @@
 """Joulescope recordings (JLS version 2), through pyjls."""
 
+import io
+import shutil
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import numpy as np
@@ -13,7 +16,8 @@ from cipherwatt.readers.traces.source import Source
 from cipherwatt.readers.traces.units import folded, parse_unit, read_heading
 
 MAGIC = (b"jlsfmt\r\n", b"\xd3tagfmt")
-_FIXED_RATE = 0
+_FIXED_RATE, _SIGNED = 0, 1
+_END_CHUNK_BYTES, _END_TAG = 32, bytes(16) + b"\xff"
 
 
 def open_trace(source: Source, options: Options) -> Trace:
@@ -29,6 +33,13 @@ def open_trace(source: Source, options: Options) -> Trace:
     length = min(signal.sample_id_offset + signal.length for signal in signals.values()) - start
 
     def read(notes: list[str]) -> Iterator[Chunk]:
+        if not _was_closed(source):
+            notes.append("the recording was not closed: its last moments may be missing")
+        if (lost := lead.length - length) > 0.01 * lead.length:
+            notes.append(
+                f"{lost:,} of the {lead.length:,} samples of {lead.name!r} are left out, as "
+                "another signal starts later or ends earlier; --voltage V replaces the voltage"
+            )
         step = source.block_bytes // 16
         with _reader(source) as reader:
             for first in range(0, length, step):
@@ -56,10 +67,26 @@ def _reader(source: Source) -> Iterator[Any]:
     import pyjls
 
     try:
-        with pyjls.Reader(str(source.path())) as reader:
-            yield reader
+        with ExitStack() as stack:
+            path = str(source.path())
+            if not _was_closed(source):
+                # The library repairs such a file in place, and first cuts its end off.
+                path = shutil.copyfile(
+                    path, f"{stack.enter_context(tempfile.TemporaryDirectory())}/a"
+                )
+            yield stack.enter_context(pyjls.Reader(path))
     except RuntimeError as error:
         raise InputError(f"{source.name}: a damaged JLS file ({error}). Save it again.") from None
+    except UnicodeError:
+        raise InputError(
+            f"{source.name}: its path or a name in it is not UTF-8. Rename it."
+        ) from None
+
+
+def _was_closed(source: Source) -> bool:
+    with source.open() as file:
+        file.seek(-min(_END_CHUNK_BYTES, source.size), io.SEEK_END)
+        return file.read().startswith(_END_TAG)
 
 
 def _choose(name: str, signals: list[Any], options: Options) -> dict[str, Any]:
@@ -67,8 +94,10 @@ def _choose(name: str, signals: list[Any], options: Options) -> dict[str, Any]:
     listing = ", ".join(f"{s.signal_id} {s.name!r}" for s in signals) or "none"
     asked = {**options.columns, **({"marker": options.marker} if options.marker else {})}
     roles = ["current", "power", "marker", *(["voltage"] if options.voltage_v is None else [])]
-    chosen = {}
-    for role in roles:
+    if options.select:
+        raise InputError(f"{name}: choose a JLS file's signals with --column, not --select.")
+    chosen: dict[str, Any] = {}
+    for role in sorted(roles, key=lambda role: role not in asked):
         wanted = folded(asked.get(role, ""))
         if wanted:
             found = [s for s in signals if wanted in (folded(s.name), str(s.signal_id))]
@@ -76,18 +105,24 @@ def _choose(name: str, signals: list[Any], options: Options) -> dict[str, Any]:
             found = [s for s in signals if read_heading(s.name)[0] == role]
         if len(found) > 1 or (wanted and not found):
             raise InputError(
-                f"{name}: {len(found)} signals fit the {role}. Choose one by its number "
-                f"with --column or --marker. Its signals: {listing}"
+                f"{name}: {len(found)} signals fit the {role}. Choose by number with --column or "
+                f"--marker, and all from one instrument. Its signals: {listing}"
             )
         if found:
             chosen[role] = found[0]
+            # Each instrument counts its samples from its own start.
+            signals = [s for s in signals if s.source_id == found[0].source_id]
     if not chosen.keys() & {"current", "power"}:
         raise InputError(
             f"{name}: no samples of current or power. Pass the recording itself, not its "
             f"annotations. Its signals: {listing}"
         )
     if len({signal.sample_rate for signal in chosen.values()}) > 1:
-        raise InputError(f"{name}: its signals differ in sample rate. Export them at one rate.")
+        rates = ", ".join(f"{s.name!r} at {s.sample_rate:,} Hz" for s in chosen.values())
+        raise InputError(
+            f"{name}: its signals differ in sample rate: {rates}. Export them at one rate, or "
+            "do without the odd one: pass --voltage V, or drop --marker."
+        )
     return chosen
 
 
@@ -101,7 +136,17 @@ def _per_si(name: str, role: str, signal: Any, options: Options) -> float:
 
 
 def _samples(reader: Any, signal: Any, sample_id: int, count: int) -> Floats:
-    data = reader.fsr(signal.signal_id, sample_id - signal.sample_id_offset, count)
-    if (signal.data_type >> 8) & 0xFF == 1:
-        data = np.unpackbits(data, bitorder="little")[:count]
-    return np.asarray(data, np.float64)
+    first = sample_id - signal.sample_id_offset
+    kind, bits, fraction_bits, _ = signal.data_type.to_bytes(4, "little")
+    if bits >= 8:
+        data = reader.fsr(signal.signal_id, first, count)
+    else:
+        # Within a chunk the library shifts packed samples by their id, not by their place in it.
+        skip = first % signal.samples_per_data
+        packed = reader.fsr(signal.signal_id, first - skip, skip + count)
+        data = (packed[:, None] >> np.arange(0, 8, bits, np.uint8) & (1 << bits) - 1).ravel()
+        data = data[skip : skip + count].astype(np.int8)
+        if kind == _SIGNED:
+            data = (data ^ 8) - 8
+    values = np.asarray(data, np.float64)
+    return np.ldexp(values, -fraction_bits) if fraction_bits else values

@@ -52,7 +52,8 @@ class Table:
             return self.numbers(column)
         try:
             moments = MomentParser(self.first(column))
-            return np.array([*map(moments.seconds, self.cells(column))]) + moments.origin_ns / 1e9
+            origin_s = moments.origin_ns / 1e9
+            return np.array([origin_s + moments.seconds(cell) for cell in self.cells(column)])
         except ValueError:
             return np.full(len(self.rows), np.nan)
 
