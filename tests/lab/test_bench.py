@@ -2,6 +2,7 @@ import pytest
 
 from cipherwatt.base import project as places
 from cipherwatt.base.errors import InputError
+from cipherwatt.lab.rig import Rig
 from cipherwatt.studies.across.recording import load_bench
 
 GOOD = """\
@@ -64,3 +65,23 @@ def test_all_studies_has_the_variants_whose_targets_the_bench_has(load):
     assert "gateway@a7" in load(local).studies
     without = "".join(line for line in local.splitlines(keepends=True) if "pi-" not in line)
     assert {name for name in load(without).studies if "gateway" in name} == {"gateway"}
+
+
+def test_a_bench_extends_one_that_extends_another(load):
+    bench = load("extends: reference\nseed: 7")
+    assert (bench.seed, bench.targets) == (7, load_bench("local").targets)
+    assert bench.description == load_bench("reference").description
+
+
+@pytest.mark.parametrize("parent", ["desk", "shelf"])
+def test_a_bench_that_extends_itself_is_named(load, project, parent):
+    (project / "rig/benches/shelf.yaml").write_text("extends: desk")
+    with pytest.raises(InputError, match=f"extends itself: desk extends {parent}"):
+        load(f"extends: {parent}")
+
+
+@pytest.mark.parametrize("peer", ["a", "b"])
+def test_peers_in_a_circle_are_named(load, peer):
+    bench = load(GOOD.replace("core: 0", f"core: 0, peer: {peer}"))
+    with Rig(bench, "gateway") as rig, pytest.raises(InputError, match=r"a\.peer: .* circle"):
+        rig.target("server")

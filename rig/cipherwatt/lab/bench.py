@@ -71,7 +71,7 @@ class Bench(BaseModel):
         setup = self.studies[study]
         parts: dict[Family, dict[str, str]]
         parts = {"targets": setup.targets, "meters": {name: name for name in setup.meters}}
-        found = {}
+        found: dict[str, Any] = {}
         for family, names in parts.items():
             for role, name in names.items():
                 driver, settings = self.part(family, name)
@@ -94,9 +94,12 @@ def read_bench(name: str, all_studies: Mapping[str, Any]) -> Bench:
     `all_studies` is what `studies: all` stands for, less the variants whose parts the bench lacks.
     """
     path = _locate(name)
-    keys = read_mapping(path)
-    if parent := keys.pop("extends", None):
-        keys = read_mapping(_locate(str(parent))) | keys
+    keys, line = read_mapping(path), [name]
+    while parent := keys.pop("extends", None):
+        if str(parent) in line:
+            raise InputError(f"{path}: it extends itself: {' extends '.join([*line, str(parent)])}")
+        line.append(str(parent))
+        keys = read_mapping(_locate(line[-1])) | keys
     if keys.get("studies") == "all":
         keys["studies"] = {
             name: setup

@@ -12,6 +12,7 @@ from cipherwatt.lab.meters.base import Meter
 from cipherwatt.runs.plan import Equipment
 
 _SUFFIXES = {"samples": "csv", "counts": "json"}
+_MOST_PEERS = 32
 
 
 class Rig(ExitStack):
@@ -45,6 +46,8 @@ class Rig(ExitStack):
             if name not in (known := getattr(self.bench, family)):
                 raise InputError(f"bench {self.bench.name}: {unknown(family[:-1], name, known)}")
             driver, settings = self.bench.part(family, name)
+            if family == "targets":
+                self._check_peers(name)
             self._parts[family, name] = self.enter_context(driver.connect(settings, self))
         return self._parts[family, name]
 
@@ -82,3 +85,14 @@ class Rig(ExitStack):
             for name in running:
                 with suppress(TrialError):
                     meters[name].stop()
+
+    def _check_peers(self, name: str) -> None:
+        """A target connects its peer first, so the line of peers must end."""
+        peer: object = name
+        for _ in range(_MOST_PEERS):
+            if not (peer := self.bench.targets.get(str(peer), {}).get("peer")):
+                return
+        raise InputError(
+            f"bench {self.bench.name}: targets.{name}.peer: the peers lead round in a circle. "
+            "Give `peer` to one target of a pair only, and name the other there"
+        )
