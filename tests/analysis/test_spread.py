@@ -11,6 +11,7 @@ from cipherwatt.analysis.stats import Estimate, ratio
 from cipherwatt.base.labels import Basis
 from cipherwatt.studies.across.registry import find_study
 from cipherwatt.studies.across.spread import findings, plots
+from cipherwatt.studies.across.spread.analysis import with_profiles
 
 
 def timed(durations, cells=1):
@@ -118,3 +119,9 @@ def test_the_scatter_of_timed_trials_is_kept_apart_from_that_of_emulated_claims(
     both = pd.concat([results, counted], ignore_index=True)
     assert "0.07% in gateway" in findings.unjudged_finding(both, ["gateway"])
     assert findings.unjudged_finding(both, []) is None
+
+
+@pytest.mark.parametrize("idle", ["", ", 1.5 W idle"])
+def test_a_profile_with_a_comma_stays_whole(idle):
+    repeats = pd.DataFrame({"study": ["a"], "provenance": "modelled", "profile": f"Pi 4, B{idle}"})
+    assert list(with_profiles(repeats, repeats).profile) == ["Pi 4, B"]

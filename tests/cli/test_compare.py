@@ -118,7 +118,8 @@ def test_benches_are_compared_by_name(cli, project):
 def test_modelled_joules_never_meet_measured_ones_and_time_stands_in(cli, tmp_path):
     a, b = record(tmp_path / "a", {1: 2}), record(tmp_path / "b", {1: 9}, "modelled")
     result = cli("compare", a, b, "--fail-above", "5%", "--json").json
-    assert [row["reason"] for row in result["not_compared"]] == ["measured in A, modelled in B"]
+    (left,) = result["not_compared"]
+    assert left["reason"] == "measured in A, modelled (unnamed) in B"
     assert result["gate"]["tested"] == {"time": 1}
     assert "it uses time" in result["warnings"][-1]
 
@@ -151,7 +152,11 @@ def test_joules_of_two_profiles_are_not_compared(cli, tmp_path):
     ("content", "limit", "said"),
     [
         (None, "5%", "no run, bench or file"),
-        ("", "5%", "not JSON"),
+        ("", "5%", "the file is empty"),
+        ("cycles: 5", "5%", "not JSON"),
+        pytest.param("[" * 100_000, "5%", "not JSON", id="nested"),
+        pytest.param(f'{{"cycles": {10**400}}}', "5%", "cycles: Input should be less", id="huge"),
+        ('{"energy_j": Infinity}', "5%", "energy_j: Input should be a finite"),
         ('{"provenance": "emulated"}', "5%", "core: Field required"),
         ("{}", "0.05", "like 5%"),
     ],
@@ -163,6 +168,16 @@ def test_bad_input_is_explained(cli, tmp_path, content, limit, said):
     answer = cli("compare", path, path, "--fail-above", limit)
     assert answer.status == 2
     assert said in answer.err
+
+
+def test_an_endless_file_is_refused(cli):
+    assert cli("compare", "/dev/zero", "/dev/zero").status == 2
+
+
+def test_a_crash_does_not_pass_for_a_failed_gate(cli, monkeypatch):
+    monkeypatch.setattr("cipherwatt.cli.commands.compare.read_side", lambda _: 1 / 0)
+    answer = cli("compare", "a", "b")
+    assert (answer.status, "ZeroDivisionError" in answer.err) == (70, True)
 
 
 @pytest.mark.parametrize("platform", ["max", None])

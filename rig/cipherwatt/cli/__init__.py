@@ -48,8 +48,12 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 
 def main() -> None:
     _start_and_stop_quickly()
-    with exit_on_input_error():
-        build_app(next((word for word in sys.argv[1:] if word != "--"), None))()
+    try:
+        with exit_on_input_error():
+            build_app(next((word for word in sys.argv[1:] if word != "--"), None))()
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        sys.exit(os.EX_SOFTWARE)  # Python's own 1 would pass for a failed gate.
 
 
 @contextmanager

@@ -4,15 +4,16 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import pandas as pd
-from pydantic import BaseModel, NonNegativeFloat, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from cipherwatt.analysis.quantities import stack_observations
 from cipherwatt.base.errors import InputError
 from cipherwatt.base.labels import Provenance
 from cipherwatt.base.schema import problems
+from cipherwatt.base.text_files import read_text
 from cipherwatt.runs.format import MANIFEST
 from cipherwatt.runs.ingest import ingest
 from cipherwatt.runs.store import Run, bench_runs, chosen_runs
@@ -21,6 +22,7 @@ from cipherwatt.studies.across.registry import recordings
 
 _CONTEXT = {"grid", "seed", "basis", "commit", "tools", "machine", "setup"}
 _SIDES = "Give a run's folder, a recorded bench's name, or the output of `cipherwatt cycles --json`"
+_Count = Annotated[int, Field(ge=0, le=2**53)]
 
 
 @dataclass(frozen=True)
@@ -35,14 +37,14 @@ class _Cycles(BaseModel):
     provenance: Literal["emulated"]
     core: str
     optimisation: str
-    flash_wait_states: int
+    flash_wait_states: _Count
     platform: str | None
-    energy_j: NonNegativeFloat | None
-    cycles: PositiveInt
-    flash_bytes: NonNegativeInt
-    stack_bytes: NonNegativeInt
-    heap_bytes: NonNegativeInt
-    static_ram_bytes: NonNegativeInt
+    energy_j: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None
+    cycles: Annotated[_Count, Field(gt=0)]
+    flash_bytes: _Count
+    stack_bytes: _Count
+    heap_bytes: _Count
+    static_ram_bytes: _Count
 
 
 def read_side(name: str) -> Compared:
@@ -73,10 +75,10 @@ def _recorded(studies: dict[str, list[Run]]) -> Compared:
 
 def _counted(path: Path) -> Compared:
     try:
-        found = _Cycles.model_validate(json.loads(path.read_bytes()))
+        found = _Cycles.model_validate(json.loads(read_text(path)))
     except ValidationError as error:
         raise InputError(f"{path}: {problems(error)}. {_SIDES}") from None
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not JSON ({error}). {_SIDES}") from None
     counts = found.model_dump()
     rows = [("cycles", "cycles", "cycles", Provenance.EMULATED.value, "")]
