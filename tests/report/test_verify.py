@@ -1,8 +1,10 @@
 """`cipherwatt verify`, on the committed data and on a copy with one kind of raw value changed."""
 
 import json
+import os
 import shutil
 import sys
+import time
 
 import pandas as pd
 import pytest
@@ -19,10 +21,12 @@ TABLE = "value,low,provenance\n2.0,1.9,measured\n"
 @pytest.fixture
 def desk(project, cli):
     """A small bench, built, with its expected values taken."""
-    campaign(ToyStudy()).record()
-    (project / "results/desk/tables/toy").mkdir(parents=True)
-    for name in ("claims.csv", "tables/toy/table1.csv"):
-        (project / "results/desk" / name).write_text(TABLE)
+    run, results = campaign(ToyStudy()).record(), project / "results/desk"
+    shutil.copytree(run.path, results / "raw" / run.path.name)
+    for name in ("errata.csv", "tables/toy/table1.csv", "figures/toy/fig1.csv"):
+        (results / name).parent.mkdir(parents=True, exist_ok=True)
+        (results / name).write_text(TABLE)
+    (results / "claims.csv").write_text("verdict,reason\nholds,2.0 is above 1\n")
     assert cli("verify", "--bench", "desk", "--update").status == 0
     return project
 
@@ -49,6 +53,53 @@ def test_a_table_passes_only_within_its_tolerance(desk, cli, old, new, line):
     answer = cli("verify", "--bench", "desk")
     assert line in answer.out
     assert answer.status == line.startswith("FAIL")
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "status"),
+    [
+        ("figures/toy/fig1.csv", "2.0", "2.1", 1),
+        ("figures/toy/fig1.csv", TABLE, "", 1),
+        ("errata.csv", "measured", "published", 1),
+        ("claims.csv", "holds", "differs", 1),
+        ("claims.csv", "above", "below", 1),
+        ("claims.csv", "2.0", "1.99", 0),
+    ],
+)
+def test_figures_and_verdicts_are_covered(desk, cli, name, old, new, status):
+    path = desk / "results/desk" / name
+    path.write_text(path.read_text().replace(old, new))
+    answer = cli("verify", "--bench", "desk")
+    assert (answer.status, f"FAIL  {name}" in answer.out) == (status, bool(status))
+
+
+def test_expected_values_without_figures_pass_and_say_so(desk, cli):
+    shutil.rmtree(desk / "data/expected/desk/figures")
+    assert "no figures" in cli("verify", "--bench", "desk", "--json").json["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("keep", "label", "cause"),
+    [
+        (False, None, "toy-smoke has changed"),
+        (False, "next", "toy-smoke is gone"),
+        (True, "next", "toy-smoke-next is newer"),
+    ],
+)
+def test_results_older_than_their_runs_fail(desk, cli, keep, label, cause):
+    os.utime(desk / "results/desk/claims.csv", (0, 0))
+    if not keep:
+        shutil.rmtree(desk / "data/raw/desk/toy-smoke")
+    campaign(ToyStudy(), label=label).record()
+    answer = cli("verify", "--bench", "desk")
+    assert (answer.status, f"FAIL  results: stale: the run {cause}" in answer.out) == (1, True)
+    assert cause in cli("verify", "--bench", "desk", "--update").err
+
+
+def test_results_of_a_named_older_run_are_not_stale(desk, cli):
+    campaign(ToyStudy(), label="next").record()
+    os.utime(desk / "results/desk/claims.csv", (time.time() + 1,) * 2)
+    assert cli("verify", "--bench", "desk").status == 0
 
 
 def test_a_missing_table_and_a_damaged_raw_file_fail(desk, cli):

@@ -1,4 +1,4 @@
-"""Check the raw data's checksums, then the rebuilt tables against the expected values."""
+"""Check the raw data's checksums, then the rebuilt results against the expected values."""
 
 from dataclasses import asdict
 from typing import Annotated
@@ -27,6 +27,8 @@ def command(
         f"{len(checks) - failed} passed, {failed} failed. Relative tolerance: "
         f"{verify.TOLERANCE:g} on values, {verify.INTERVAL_TOLERANCE:g} on the ends of intervals."
     )
+    unchecked = "the expected values have no figures, so none was checked. Pass --update once"
+    warnings = [unchecked] if verify.lacks_figures(bench) else []
     result = {"passed": not failed, "checks": [asdict(check) for check in checks]}
-    emit(result, *map(printable, lines), as_json=as_json)
+    emit(result, *map(printable, lines), as_json=as_json, warnings=warnings)
     raise typer.Exit(1 if failed else 0)

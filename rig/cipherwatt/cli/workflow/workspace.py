@@ -4,12 +4,14 @@ from functools import cached_property
 from pathlib import Path
 
 from cipherwatt.base import catalog, project
+from cipherwatt.base.errors import warn
 from cipherwatt.cli.workflow import stop_on_input_error
 from cipherwatt.cli.workflow.code import code_digest, every_module
 from cipherwatt.cli.workflow.notebooks import Notebook, project_notebooks
 from cipherwatt.cli.workflow.receipts import digest, files_in, still_stands
 from cipherwatt.cli.workflow.recordings import Recordings
 from cipherwatt.cli.workflow.settings import short_path
+from cipherwatt.runs.format import IMPORTED
 from cipherwatt.runs.store import Run, chosen_runs
 from cipherwatt.studies.across.recording import described
 from cipherwatt.studies.across.registry import recordings
@@ -82,7 +84,17 @@ class Workspace(Recordings):
     @cached_property
     def _runs(self) -> dict[str, list[Run]]:
         with stop_on_input_error():
-            return chosen_runs(self.bench, self.run)
+            runs = chosen_runs(self.bench, self.run)
+        if self.study:
+            warn(f"study={self.study} says what to record; every study is built")
+        used = [own[0] for own in runs.values() if own[0].manifest.grid != IMPORTED]
+        others = [run.path.name for run in used if run.manifest.grid != self.grid]
+        if others and "grid" in self.model_fields_set:
+            warn(
+                f"grid={self.grid} says what to record; the build uses {', '.join(others)}. "
+                "To choose a run, give run=NAME"
+            )
+        return runs
 
     # For a project's own rules, as digests of everything of their kind.
 
