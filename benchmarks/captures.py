@@ -62,7 +62,7 @@ def compare(capture: Path) -> None:
     }
     rounds = [[timed(command) for command in commands.values()] for _ in range(ROUNDS)]
     lengths, result = rounds[0][0][1], json.loads(rounds[0][-1][1])
-    if result["wire_bytes"] != sum(map(int, lengths.split())):
+    if result["wire_bytes"] + result["pseudo_header_bytes"] != sum(map(int, lengths.split())):
         sys.exit("cipherwatt and tshark disagree about the bytes")
     best = [min(seconds for seconds, _ in runs) for runs in zip(*rounds, strict=True)]
     print(f"{result['frames']:,} frames, {len(result['connections']):,} connections\n")

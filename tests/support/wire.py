@@ -64,6 +64,12 @@ def packet(source, destination, protocol, body, ip_id=None, fragment=0):
     return b"\2\0\0\0\0\1\2\0\0\0\0\2" + header + ends + body
 
 
+def udp(source, destination, data):
+    """Each end is an address and a port."""
+    header = struct.pack(">HHHH", source[1], destination[1], 8 + len(data), 0)
+    return packet(source[0], destination[0], 17, header + data)
+
+
 class Tcp:
     def __init__(self, client_port=50000, server_port=443, ipv6=False, mss=500):
         hosts = ("2001:db8::1", "2001:db8::2") if ipv6 else ("192.0.2.1", "192.0.2.2")
@@ -90,6 +96,13 @@ class Tcp:
     def send(self, side, data):
         for start in range(0, len(data), self.mss):
             self.segment(side, data=data[start : start + self.mss])
+        return self
+
+    def probe(self, side):
+        """A keep-alive, with the one byte of garbage that RFC 1122 allows."""
+        self.sequence[side] -= 1
+        self.segment(side, data=b"\0")
+        self.segment(OTHER[side])
         return self
 
     def close(self):

@@ -18,7 +18,7 @@ def show_battery(source: Source, voltage: float | None, as_json: bool) -> None:
         energy = quantity(drain(charge_c)["energy_j"], "J")
         return [name, _mah(charge_c), quantity(charge_c, "C"), energy]
 
-    result = {
+    result: dict[str, object] = {
         "format": "batterystats",
         "provenance": Provenance.MODELLED,
         "samples": None,

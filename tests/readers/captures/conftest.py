@@ -17,5 +17,9 @@ def read(tmp_path):
 
 @pytest.fixture(scope="session")
 def recorded():
-    """OpenSSL's s_client and s_server, captured by dumpcap on a loopback with a 1500-byte MTU."""
+    """Libraries' own example clients and servers, captured by dumpcap on a loopback.
+
+    `https` and `dtls` are OpenSSL's, with a 1500-byte MTU. `dtls12-cid` is Mbed TLS 3.6.6's, and
+    `dtls13` and `dtls13-cid` are wolfSSL 5.7.2's.
+    """
     return Path(__file__).parents[2] / "fixtures" / "captures"

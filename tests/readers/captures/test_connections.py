@@ -4,7 +4,7 @@ import struct
 
 import pytest
 
-from cipherwatt.readers.captures import PURPOSES, read_capture
+from cipherwatt.readers.captures import PURPOSES, read_capture, tshark
 from support import wire
 
 MQTT_CONNECT = b"\x10\x0d\x00\x04MQTT\x04\x02\x00\x3c\x00\x01a"
@@ -26,6 +26,7 @@ def traffic(tmp_path_factory):
     lossy.sequence["server"] -= len(wire.RESPONSE)
     lossy.send("server", wire.RESPONSE)
     mqtt = wire.Tcp(next(ports), 40404).send("client", MQTT_CONNECT)
+    idle = wire.Tcp(next(ports), 80).send("client", wire.REQUEST).send("server", wire.RESPONSE)
     refused = wire.http(client_port=next(ports))
     icmp = struct.pack(">BBHI", 3, 1, 0, 0) + refused[3][14:]
     cases = {
@@ -42,6 +43,7 @@ def traffic(tmp_path_factory):
         "same ports again": old.download(client_port=44818, server_port=47001),
         "reordered": reordered,
         "lossy": lossy.close(),
+        "kept alive": idle.probe("client").probe("server").probe("client").close(),
         "quoted": [*refused, wire.packet("192.0.2.9", "192.0.2.1", 1, icmp)],
     }
     path = folder / "all.pcap"
@@ -52,7 +54,7 @@ def traffic(tmp_path_factory):
 def by_name(traffic, **options):
     path, cases = traffic
     capture = read_capture(path, **options)
-    assert capture.warnings == []
+    assert ["out of order" in warning for warning in capture.warnings] == [True] * tshark.is_old()
     return dict(zip(cases, capture.connections, strict=True))
 
 
@@ -150,6 +152,12 @@ def test_retransmissions_are_not_payload(seen):
     c = seen["lossy"]
     assert (c.retransmitted_frames, c.duplicate_frames) == (3, 0)
     assert c.payload_bytes == seen["http"].payload_bytes
+
+
+def test_keep_alive_probes_are_not_payload(seen):
+    c, plain = seen["kept alive"], seen["http"]
+    assert (c.payload_bytes, c.payload_s) == (plain.payload_bytes, plain.payload_s)
+    assert c.ack_frames == plain.ack_frames + 6
 
 
 def test_the_users_wireshark_profile_changes_nothing(traffic, seen, tmp_path, monkeypatch):

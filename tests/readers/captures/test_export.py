@@ -5,6 +5,7 @@ import io
 import pytest
 
 from cipherwatt.base.errors import InputError
+from cipherwatt.readers.captures import Unconnected
 
 CLIENT, SERVER = "192.0.2.1", "192.0.2.2"
 TITLES = ["No.", "Time", "Source", "Destination", "Protocol", "Length", "Info"]
@@ -110,3 +111,56 @@ def test_an_echoed_row_is_a_duplicate_but_a_repeated_ack_is_not(read):
     packets = [*PACKETS[:7], ack, ack, *PACKETS[7:]]
     (c,) = read(export(packets, time=lambda s: f"{s / 1e4:.6f}").encode()).connections
     assert (c.ack_frames, c.duplicate_frames, c.retransmitted_frames) == (2, 1, 0)
+
+
+def test_a_syn_is_known_by_its_info_under_any_protocol(read):
+    for protocol in ("MQTT", "TLSv1.2", "see notes"):
+        packets = [(CLIENT, protocol, *PACKETS[0][2:]), *PACKETS[1:]]
+        assert read(export(packets).encode()).connections == read(export().encode()).connections
+
+
+@pytest.mark.parametrize(
+    ("row", "protocol", "said"),
+    [(0, "TCP", "other text in Info"), (0, "?", "but no SYN"), (11, "TCP", "other text in Info")],
+)
+def test_a_row_that_was_typed_over_is_reported_and_makes_no_connection(read, row, protocol, said):
+    packets = list(PACKETS)
+    packets[row] = (CLIENT, protocol, 58, "see notes")
+    capture = read(export(packets).encode())
+    assert [c.frames for c in capture.connections] == [10]
+    assert {each.protocol for each in capture.remainder} == {"dns", protocol.lower()}
+    assert said in capture.warnings[0]
+
+
+def test_keep_alive_probes_are_not_payload(read):
+    probe = (CLIENT, "TCP", 55, "[TCP Keep-Alive] 50000  >  8883 [ACK] Seq=318 Ack=9 Len=1")
+    (c,) = read(export([*PACKETS[:10], probe, *PACKETS[10:]]).encode()).connections
+    assert (c.payload_bytes, c.ack_bytes) == (190, 55)
+
+
+def test_udp_flows_stay_apart_from_tcp_between_the_same_hosts(read):
+    coap = [
+        (CLIENT, "CoAP", 53, "CON, MID:7, POST, /t"),
+        (SERVER, "CoAP", 46, "ACK, MID:7, Empty Message"),
+    ]
+    capture = read(export([*PACKETS[:3], *coap, *PACKETS[3:]]).encode(), udp_flows=True)
+    tls, flow = capture.connections
+    assert (tls.frames, flow.protocol, flow.payload_bytes, flow.ack_bytes) == (11, "CoAP", 53, 46)
+    assert (capture.remainder, capture.warnings) == ([Unconnected("dns", 1, 70)], [])
+
+
+def test_dtls_that_wireshark_did_not_read_joins_its_session_with_a_warning(read):
+    packets = [
+        (CLIENT, "DTLSv1.2", 168, "Client Hello"),
+        (SERVER, "DTLSv1.2", 153, "Server Hello"),
+        (SERVER, "UDP", 78, "11111  >  40001 Len=36"),
+        (CLIENT, "UDP", 108, "40001  >  11111 Len=66"),
+    ]
+    capture = read(export(packets).encode())
+    assert [(c.frames, c.client_frames) for c in capture.connections] == [(4, 2)]
+    assert ["(from frame 3) of DTLS" in warning for warning in capture.warnings] == [True]
+
+
+def test_an_export_of_a_radio_says_that_it_counts_the_sniffers_header(read):
+    capture = read(export([*PACKETS, (SERVER, "802.11", 70, "Acknowledgement")]).encode())
+    assert ["radiotap" in warning for warning in capture.warnings] == [True]

@@ -1,6 +1,8 @@
+import csv
 import gzip
 import json
 import os
+import random
 
 import pytest
 
@@ -91,6 +93,10 @@ def test_a_reset_device_that_repeats_its_sequence_number_is_reported(read):
     assert ["(from frame 8) opening" in warning for warning in capture.warnings] == [True]
 
 
+def test_a_missed_syn_is_reported(read):
+    assert ["but no SYN" in w for w in read(wire.pcap(wire.http()[1:])).warnings] == [True]
+
+
 def test_frames_that_the_capture_missed_are_reported(read):
     frames = wire.http()
     del frames[6]
@@ -161,9 +167,42 @@ def test_the_command_details_one_connection(cli, recorded):
     assert "--keylog" in answer.out
 
 
+def assert_adds_up(result, name):
+    parts = result["connections"] + result["remainder"]
+    for key in ("frames", "wire_bytes"):
+        assert sum(part[key] for part in parts) == result[key], name
+
+
+def test_every_recorded_frame_is_in_a_connection_or_the_remainder(cli, recorded, tmp_path):
+    frames = [f for path in sorted(recorded.iterdir()) for f in wire.frames_of(path.read_bytes())]
+    shuffled = random.Random(1).sample(frames, len(frames))
+    cut = [frame[: random.Random(i).randrange(len(frame))] for i, frame in enumerate(frames)]
+    for name, data in {"whole": frames, "shuffled": shuffled, "cut": cut}.items():
+        (path := tmp_path / name).write_bytes(wire.pcap(data))
+        result = cli("frames", path, "--json").json
+        assert (result["frames"], result["wire_bytes"]) == (len(data), sum(map(len, data)))
+        assert_adds_up(result, name)
+
+
+def test_reported_captures_give_their_right_results(cli, samples):
+    for row in csv.DictReader((samples / "reports.csv").read_text().splitlines()):
+        if row["command"] == "frames":
+            result = cli("frames", samples / "reports" / row["file"], "--json").json
+            assert_adds_up(result, row["file"])
+            found = result["connections"]
+            ours = {"connections": len(found), "file_wire_bytes": result["wire_bytes"]}
+            ours |= found[0] if found else {}
+            right = dict(item.split("=") for item in row["right_result"].split("; "))
+            assert {key: str(ours[key]) for key in right} == right, row["file"]
+
+
 def test_third_party_captures_give_their_known_answers(cli, samples):
     for name, expected in json.loads((samples / "captures.json").read_text()).items():
         result = cli("frames", samples / "captures" / name, "--json").json
+        assert_adds_up(result, name)
+        if name == "tcp-radiotap.pcap":  # its known answer counts the radiotap header
+            for counts in (expected, *expected["connections"]):
+                counts["wire_bytes"] -= 41
         assert [result[key] for key in ("frames", "wire_bytes")] == [
             expected[key] for key in ("frames", "wire_bytes")
         ], name

@@ -35,7 +35,7 @@ def install(tmp_path, monkeypatch):
     return install
 
 
-@pytest.mark.parametrize("name", ["https.pcap", "dtls.pcap"])
+@pytest.mark.parametrize("name", ["https.pcap", "dtls13-cid.pcap"])
 def test_ubuntu_2204s_tshark_gives_the_same_result(install, recorded, name):
     expected = read_capture(recorded / name)
     install(OLD.format(version="3.6.2"))

@@ -30,7 +30,7 @@ def command(
     as_json: JsonFlag = False,
 ) -> None:
     with Progress("Reading frames") as progress:
-        capture = read_capture(file, keylog, progress.show)
+        capture = read_capture(file, keylog, progress.show, udp_flows=True)
     shown = dict(enumerate(capture.connections, 1))
     if connection is not None:
         if connection not in shown:
@@ -43,6 +43,8 @@ def command(
         "provenance": capture.provenance,
         "frames": capture.frames,
         "wire_bytes": capture.wire_bytes,
+        "pseudo_header_bytes": capture.pseudo_header_bytes,
+        "remainder": [vars(each) for each in capture.remainder],
         "connections": [_plain(each) for each in shown.values()] if as_json else [],
     }
     views = [] if as_json else _views(file, capture, shown)
@@ -74,7 +76,12 @@ def _views(file: Path, capture: Capture, shown: dict[int, Connection]) -> list[T
         ("wire bytes", f"{capture.wire_bytes:,}"),
         ("connections", f"{len(capture.connections):,}"),
     ]
+    if capture.pseudo_header_bytes:
+        totals.insert(3, ("left out", f"{capture.pseudo_header_bytes:,} bytes of sniffer headers"))
     views: list[Table | str] = [table(totals)]
+    if capture.remainder:
+        rows = ((each.protocol, each.frames, each.wire_bytes) for each in capture.remainder)
+        views.append(table(rows, "in no connection", "frames", "bytes"))
     if len(shown) == 1:
         return views + _details(*shown.values())
     if shown:
@@ -110,5 +117,6 @@ def _details(c: Connection) -> list[Table | str]:
         table(steps, "time", "sender", "step", "bytes"),
     ]
     if c.split_estimated:
-        views.append("Encrypted records were sorted by their size and order; --keylog is exact.")
+        exact = "" if c.protocol.endswith("DTLS") else "; --keylog is exact"
+        views.append(f"Encrypted records were sorted by their size and order{exact}.")
     return views

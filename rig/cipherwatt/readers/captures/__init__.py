@@ -2,7 +2,8 @@
 
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cipherwatt.base.errors import InputError
@@ -10,9 +11,9 @@ from cipherwatt.base.labels import Provenance
 from cipherwatt.base.text_files import read_text
 from cipherwatt.readers.captures import container, export, faults, fields, tshark
 from cipherwatt.readers.captures.connection import PURPOSES, Connection, Step
-from cipherwatt.readers.captures.tally import Tally
+from cipherwatt.readers.captures.tally import Tally, Unconnected
 
-__all__ = ["PURPOSES", "Capture", "Connection", "Step", "read_capture"]
+__all__ = ["PURPOSES", "Capture", "Connection", "Step", "Unconnected", "read_capture"]
 
 Progress = Callable[[int, int], None]
 """Told now and then how many frames are read, and of how many."""
@@ -23,15 +24,26 @@ class Capture:
     frames: int
     wire_bytes: int
     connections: list[Connection]
-    """TCP connections and DTLS sessions, in order of first frame."""
+    """In order of first frame."""
     warnings: list[str]
     provenance: Provenance
+    remainder: list[Unconnected] = field(default_factory=list)
+    """With the connections, it adds up to `frames` and `wire_bytes`."""
+    pseudo_header_bytes: int = 0
+    """The sniffer's own notes in the file's frames, which no other count includes."""
 
 
 def read_capture(
-    path: Path, keylog: Path | None = None, progress: Progress | None = None
+    path: Path,
+    keylog: Path | None = None,
+    progress: Progress | None = None,
+    *,
+    udp_flows: bool = False,
 ) -> Capture:
-    """Read pcap or pcapng, gzipped or not and several joined or not, or a CSV export."""
+    """Read pcap or pcapng, gzipped or not and several joined or not, or a CSV export.
+
+    A connection is a TCP stream or a DTLS session, and with `udp_flows` also a plain UDP flow.
+    """
     if path.exists() and not path.is_file():
         raise InputError(f"{path}: not a regular file. Save the capture to one first.")
     if container.is_capture(path):
@@ -46,7 +58,7 @@ def read_capture(
         provenance = Provenance.MEASURED
     if not tally.frames:
         raise InputError(f"{path}: holds no whole frame. Check the capture's interface and filter.")
-    connections = tally.connections()
+    connections, remainder = tally.result(udp_flows)
     warnings += faults.find(tally.frames, connections)
     if keylog and not any(connection.decrypted for connection in connections):
         warnings.append(f"the keys in {keylog} open no connection.")
@@ -56,6 +68,8 @@ def read_capture(
         connections=connections,
         warnings=[f"{path}: {warning}" for warning in warnings],
         provenance=provenance,
+        remainder=remainder,
+        pseudo_header_bytes=sum(frame.pseudo_header_bytes for frame in tally.frames),
     )
 
 
@@ -77,9 +91,12 @@ def _read_packets(
     secrets = _clean_keylog(keylog, scratch) if keylog else None
     tally = Tally(found.section_starts)
     try:
-        with found.path.open("rb") as file:
+        with (
+            found.path.open("rb") as file,
+            closing(tshark.udp_payloads(found.path, scratch)) as payloads,
+        ):
             rows = tshark.rows(found.path, fields.COLUMNS, secrets, scratch)
-            for frame in fields.frames(rows, file):
+            for frame in fields.frames(rows, file, payloads):
                 tally.add(frame)
                 if progress and frame.number % 1024 == 0:
                     progress(frame.number, found.frames)

@@ -3,8 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cipherwatt.readers.captures.frame import ACK, FIN, RST, SYN, Endpoint, Frame, Segment
-from cipherwatt.readers.captures.handshake import FrameRecords, Negotiated, Purpose, Side, follow
+from cipherwatt.readers.captures.frame import (
+    ACK,
+    FIN,
+    RST,
+    SYN,
+    Endpoint,
+    Frame,
+    FrameRecords,
+    Purpose,
+    Segment,
+    Side,
+)
+from cipherwatt.readers.captures.handshake import Negotiated, follow
 
 PURPOSES = ("handshake", "payload", "ack", "close", "retransmitted", "duplicate")
 """Each frame has exactly one."""
@@ -130,6 +141,8 @@ def summarise(frames: Sequence[Frame], section: int, dated: bool) -> Connection:
 
 def _roles(segments: Sequence[Segment]) -> tuple[Endpoint, Endpoint]:
     """The client, then the server. If no opening was captured, the lower port is the server's."""
+    if all(segment.is_datagram and not segment.tls for segment in segments):
+        return segments[0].source, segments[0].destination
     for segment in segments:
         ends = (segment.source, segment.destination)
         names = [message.name for message in segment.tls.messages] if segment.tls else []
@@ -158,7 +171,7 @@ def _follow_tls(sent: Sequence[_Sent]) -> Negotiated | None:
         if plain or not known:
             return None
     for item, tls in carriers:
-        item.part = FrameRecords(item.sender, tls)
+        item.part = FrameRecords(item.sender, tls, item.segment.is_datagram)
     return follow([item.part for item, _ in carriers if item.part])
 
 
@@ -250,6 +263,9 @@ def _protocol(sent: Sequence[_Sent], session: Negotiated | None) -> str:
     layer = "DTLS" if any(item.segment.is_datagram for item in sent) else "TLS"
     if session is None and layer == "TLS":
         return next((i.segment.application for i in sent if i.segment.application), "TCP")
+    if not any(item.segment.tls for item in sent):
+        names = {item.segment.application or "UDP" for item in sent}
+        return names.pop() if len(names) == 1 else "UDP"
     inner = next((i.segment.application for i in sent if i.part and i.segment.application), None)
     return f"{inner} over {layer}" if inner else layer
 

@@ -58,6 +58,7 @@ def read(path: Path) -> Export:
             frame.time_ns += _DAY_NS
         if frame.time_ns < before_ns:
             steps_back.append(line)
+        frame.protocol = row.get("protocol", "").lower() or "unknown"
         if all(name in row for name in _NEEDED_FOR_CONNECTIONS):
             frame.segment = streams.segment(row, frame)
         export.frames.append(frame)

@@ -30,6 +30,11 @@ def find(frames: Sequence[Frame], connections: Sequence[Connection]) -> Iterator
             f"{_place(blind)} acknowledging data that the capture missed, so the counts are too "
             "low. Capture again with a larger buffer (`-B`)."
         )
+    if late := [c.first_frame for c in connections if _lacks_its_syn(c)]:
+        yield (
+            f"{place(late)} starting a connection that has a SYN-ACK but no SYN, so its duration "
+            "is too short and its handshake unknown. Check the filter, and the frame before."
+        )
     if restarts := list(_restarts(frames)):
         yield (
             f"{_place(restarts)} opening a connection with the ports and sequence number of an "
@@ -47,6 +52,11 @@ def of_old_tshark(frames: Sequence[Frame]) -> Iterator[str]:
         )
 
 
+def _lacks_its_syn(connection: Connection) -> bool:
+    names = {step.name for step in connection.steps}
+    return "SYN-ACK" in names and "SYN" not in names
+
+
 def _restarts(frames: Sequence[Frame]) -> Iterator[Frame]:
     used: set[Hashable] = set()
     for frame in frames:
@@ -62,5 +72,9 @@ def _count(frames: int) -> str:
     return "1 frame" if frames == 1 else f"{frames:,} frames"
 
 
+def place(numbers: Sequence[int]) -> str:
+    return f"{_count(len(numbers))} (from frame {numbers[0]})"
+
+
 def _place(frames: Sequence[Frame]) -> str:
-    return f"{_count(len(frames))} (from frame {frames[0].number})"
+    return place([frame.number for frame in frames])

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import itemgetter
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
-from cipherwatt.readers.captures import tls_fields
+from cipherwatt.readers.captures import pseudo_headers, tls_fields
+from cipherwatt.readers.captures.datagrams import Datagrams
 from cipherwatt.readers.captures.frame import ACK, Endpoint, Frame, Segment, nanoseconds
 from cipherwatt.readers.captures.tshark import Row
 
-_IDENTITY = (
-    *("ip.id", "udp.checksum", "dtls.record.sequence_number"),
-    *("tcp.seq_raw", "tcp.ack_raw", "tcp.window_size_value", "tcp.options"),
-)
+_IDENTITY = ("ip.id", "tcp.seq_raw", "tcp.ack_raw", "tcp.window_size_value", "tcp.options")
 # None of these is a boolean, which tshark 4.0 spells 1 and later versions True.
 _FIELDS = (
     *("frame.number", "frame.time_epoch", "frame.len", "frame.cap_len", "frame.file_off"),
@@ -27,11 +25,14 @@ _FIELDS = (
 COLUMNS: dict[str, tuple[str, ...]] = {
     **{name: (name,) for name in _FIELDS},
     "fragments": ("ip.fragment", "ipv6.fragment", "6lowpan.fragment"),
+    "probe": ("tcp.analysis.keep_alive", "tcp.analysis.zero_window_probe"),
+    "pseudo-header": pseudo_headers.FIELDS,
     **tls_fields.COLUMNS,
 }
 
 _identity = itemgetter(*_IDENTITY)
-_TRANSPORT = re.compile(r":(?:(icmp)|(ip|ipv6)(?::ipv6\.\w+|:ah)*:(tcp|udp(?::\w+)?:dtls)\b)")
+_TRANSPORT = re.compile(r":(ip|ipv6)(?::ipv6\.\w+|:ah)*:(tcp|udp)\b(?=:([\w-]+)|)")
+_NO_PROTOCOL = ("", "data", "ethertype")
 _DECRYPTED = re.compile(r":tls:(http|mqtt)")
 _SIGNATURES = {
     "HTTP": re.compile(rb"HTTP/1\.[01](?:\r\n| \d{3})"),
@@ -42,31 +43,61 @@ _WIFI_RETRY = 0x08
 _MIRROR_DELAY_NS = 10_000_000
 
 
-def frames(rows: Iterable[Row], file: BinaryIO) -> Iterator[Frame]:
-    copies, sessions = _Copies(), tls_fields.DtlsSessions()
+class _Layers(NamedTuple):
+    protocol: str
+    network: str = ""
+    transport: str | None = None
+    decrypted: str | None = None
+    """What a key log revealed inside TLS."""
+
+
+def frames(rows: Iterable[Row], file: BinaryIO, payloads: Iterator[bytes]) -> Iterator[Frame]:
+    """`payloads` has each frame's UDP data, and is read only as far as it is needed."""
+    copies, datagrams = _Copies(), Datagrams()
+    numbered = enumerate(payloads, 1)
     unassigned: dict[str, Frame] = {}
     identified: set[Hashable] = set()
     for row in rows:
-        length, segment = int(row["frame.len"]), _segment(row)
-        time_ns, snapped = nanoseconds(row["frame.time_epoch"]), int(row["frame.cap_len"]) < length
-        frame = Frame(int(row["frame.number"]), time_ns, length, segment, snapped)
+        layers = _layers(row["frame.protocols"])
+        frame, data = _frame(row, layers.protocol), None
+        segment = _segment(row, layers)
+        if segment and segment.is_datagram:
+            fetch = partial(_payload, numbered, frame.number)
+            data = datagrams.place(segment, layers.protocol, frame.time_ns, fetch)
+            segment = None if data is None else segment
+        elif segment and segment.data_bytes and segment.stream not in identified:
+            segment.application = segment.application or _sniff(file, row)
+            if segment.application or segment.tls:
+                identified.add(segment.stream)
         if segment is None:
             unassigned[row["frame.number"]] = frame
         else:
-            if segment.is_datagram:
-                sessions.mark(segment, row)
-            elif segment.data_bytes and segment.stream not in identified:
-                segment.application = segment.application or _sniff(file, row)
-                if segment.application or segment.tls:
-                    identified.add(segment.stream)
-            copies.mark(segment, time_ns, row)
+            frame.segment = segment
+            copies.mark(segment, frame.time_ns, row, data)
             if fragments := row["fragments"]:
                 _adopt(segment, [unassigned.pop(n, None) for n in fragments.split(",")])
         yield frame
 
 
-def _segment(row: Row) -> Segment | None:
-    network, transport, decrypted = _layers(row["frame.protocols"])
+def _frame(row: Row, protocol: str) -> Frame:
+    length = int(row["frame.len"])
+    unsent = pseudo_headers.size(row["frame.protocols"], row["pseudo-header"], length)
+    return Frame(
+        int(row["frame.number"]),
+        nanoseconds(row["frame.time_epoch"]),
+        length - unsent,
+        snapped=int(row["frame.cap_len"]) < length,
+        protocol=protocol,
+        pseudo_header_bytes=unsent,
+    )
+
+
+def _payload(numbered: Iterator[tuple[int, bytes]], number: int) -> bytes:
+    return next((data for each, data in numbered if each == number), b"")
+
+
+def _segment(row: Row, layers: _Layers) -> Segment | None:
+    _, network, transport, decrypted = layers
     if not transport or not row[f"{transport}.dstport"]:
         return None
     source = _endpoint(row[f"{network}.src"], row[f"{transport}.srcport"])
@@ -85,7 +116,7 @@ def _segment(row: Row) -> Segment | None:
         source,
         destination,
         flags=_number(row["tcp.flags"]),
-        data_bytes=_number(row["tcp.len"]),
+        data_bytes=0 if row["probe"] else _number(row["tcp.len"]),
         max_segment_bytes=_number(row["tcp.options.mss_val"]),
         application=decrypted,
         tls=tls_fields.read(row, "tls") if row["record.length"] else None,
@@ -96,13 +127,16 @@ def _segment(row: Row) -> Segment | None:
 
 
 @lru_cache(maxsize=1024)
-def _layers(protocols: str) -> tuple[str, str | None, str | None]:
-    """The network and transport protocols, and what a key log revealed inside TLS."""
-    found = _TRANSPORT.search(f":{protocols}")
-    if not found or found[1]:  # an ICMP error only quotes a segment
-        return "", None, None
+def _layers(protocols: str) -> _Layers:
+    names = [name for name in protocols.split(":") if name not in _NO_PROTOCOL] or ["unknown"]
+    if icmp := next((name for name in names if name.startswith("icmp")), None):
+        return _Layers(icmp)  # an error only quotes a segment
+    if not (found := list(_TRANSPORT.finditer(f":{protocols}"))):
+        return _Layers(names[-1])
+    network, transport, carried = found[-1].groups()  # the innermost, in a tunnel
+    protocol = "dtls" if "dtls" in names else carried if carried in names else transport
     inside = _DECRYPTED.search(protocols)
-    return found[2], found[3][:3], inside[1].upper() if inside else None
+    return _Layers(protocol, network, transport, inside[1].upper() if inside else None)
 
 
 @lru_cache(maxsize=4096)
@@ -140,9 +174,10 @@ class _Copies:
         self._latest: dict[Hashable, int] = {}
         self._mirrored: set[Hashable] = set()
 
-    def mark(self, segment: Segment, time_ns: int, row: Row) -> None:
+    def mark(self, segment: Segment, time_ns: int, row: Row, data: bytes | None) -> None:
         stream = segment.stream
-        identity = hash((stream, segment.source, segment.flags, segment.data_bytes, _identity(row)))
+        content = (segment.flags, segment.data_bytes, data, _identity(row))
+        identity = hash((stream, segment.source, content))
         earlier = self._seen_at.get(identity)
         if earlier is not None and abs(time_ns - earlier) <= _MIRROR_DELAY_NS:
             if _number(row["wlan.flags"]) & _WIFI_RETRY:

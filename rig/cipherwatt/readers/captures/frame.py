@@ -1,8 +1,11 @@
 """One frame, as much as a capture file or Wireshark's CSV export tells of it."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Side = Literal["client", "server"]
+Purpose = Literal["handshake", "payload", "close"]
 
 FIN, SYN, RST, ACK = 0x01, 0x02, 0x04, 0x10
 CHANGE_CIPHER_SPEC, ALERT, HANDSHAKE, APPLICATION_DATA = 20, 21, 22, 23
@@ -43,6 +46,8 @@ class Record(NamedTuple):
 
     content_type: int | None
     length: int | None
+    epoch: int | None = None
+    """Which of a DTLS session's keys protect it. Version 1.3 sends only the last two bits."""
 
 
 class Message(NamedTuple):
@@ -64,8 +69,19 @@ class TlsContent:
 
 
 @dataclass(slots=True)
+class FrameRecords:
+    """The records that end in one frame, with their purposes and messages."""
+
+    sender: Side
+    tls: TlsContent
+    is_datagram: bool
+    purposes: list[Purpose] = field(default_factory=list)
+    messages: list[Message] = field(default_factory=list)
+
+
+@dataclass(slots=True)
 class Segment:
-    """What a TCP segment or a DTLS datagram adds to its frame."""
+    """What a TCP segment or a UDP datagram adds to its frame."""
 
     stream: Hashable
     source: Endpoint
@@ -73,6 +89,7 @@ class Segment:
     is_datagram: bool = False
     flags: int = 0
     data_bytes: int = 0
+    """The application's, so 0 for a keep-alive probe."""
     max_segment_bytes: int | None = None
     application: str | None = None
     tls: TlsContent | None = None
@@ -92,6 +109,10 @@ class Frame:
     wire_bytes: int
     segment: Segment | None = None
     snapped: bool = False
+    protocol: str = ""
+    """Wireshark's name for it, in lower case."""
+    pseudo_header_bytes: int = 0
+    """What the sniffer put before the frame. They are not in `wire_bytes`."""
 
 
 def nanoseconds(seconds: str) -> int:

@@ -1,36 +1,24 @@
 """Follows one TLS or DTLS session: its messages, and what each record is for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass
 
+from cipherwatt.readers.captures import hidden_types
 from cipherwatt.readers.captures.frame import (
     ALERT,
     APPLICATION_DATA,
     CHANGE_CIPHER_SPEC,
     HANDSHAKE,
+    FrameRecords,
     Message,
+    Purpose,
     Record,
-    TlsContent,
+    Side,
 )
-
-Side = Literal["client", "server"]
-Purpose = Literal["handshake", "payload", "close"]
+from cipherwatt.readers.captures.hidden_types import Hidden
 
 _PURPOSE: dict[int | None, Purpose] = {APPLICATION_DATA: "payload", ALERT: "close"}
 _FULL_HANDSHAKE = {"Certificate", "ServerKeyExchange", "ServerHelloDone", "ClientKeyExchange"}
-_CLIENT_FLIGHT_RECORDS = 4  # EndOfEarlyData or Certificate (in two), CertificateVerify, Finished
-_TICKET_BYTES = range(50, 2048)
-
-
-@dataclass(slots=True)
-class FrameRecords:
-    """The records that end in one frame, with their purposes and messages."""
-
-    sender: Side
-    tls: TlsContent
-    purposes: list[Purpose] = field(default_factory=list)
-    messages: list[Message] = field(default_factory=list)
 
 
 @dataclass
@@ -44,28 +32,13 @@ class Negotiated:
     """Some records' purposes were judged from their sizes and order."""
 
 
-@dataclass(slots=True)
-class _Hidden:
-    part: FrameRecords
-    index: int
-    order: int
-
-    @property
-    def length(self) -> int | None:
-        return self.part.tls.records[self.index].length
-
-    def label(self, purpose: Purpose, name: str) -> None:
-        self.part.purposes[self.index] = purpose
-        self.part.messages.append(Message(name, self.length))
-
-
 def follow(parts: Sequence[FrameRecords]) -> Negotiated:
     """Fills in each part's purposes and messages."""
     session = _negotiated(parts)
     readable = {p.sender for p in parts for m in p.tls.messages if m.name == "Finished"}
     session.decrypted = bool(readable)
     is_tls13 = (session.version or "").endswith("1.3")
-    hidden: dict[Side, list[_Hidden]] = {"client": [], "server": []}
+    hidden: dict[Side, list[Hidden]] = {"client": [], "server": []}
     awaiting_finished: set[Side] = set()
     answered = False
     for order, part in enumerate(parts):
@@ -76,14 +49,20 @@ def follow(parts: Sequence[FrameRecords]) -> Negotiated:
             if record.content_type == CHANGE_CIPHER_SPEC:
                 part.messages.insert(_place_of_change(part, index), Message("ChangeCipherSpec", 1))
                 awaiting_finished.add(part.sender)
-            elif is_tls13 and record.content_type is None and answered:
-                hidden[part.sender].append(_Hidden(part, index, order))
             elif not is_tls13 and part.sender in awaiting_finished:
                 awaiting_finished.remove(part.sender)
                 _name_finished(part, index)
+            elif record.content_type is None and (answered if is_tls13 else part.is_datagram):
+                hidden[part.sender].append(Hidden(part, index, order))
     if hidden["client"] or hidden["server"]:
         session.estimated = True
-        _estimate(hidden["client"], hidden["server"], session.cipher_suite or "", readable)
+        has_epochs = any(r.epoch is not None for records in hidden.values() for r in records)
+        if not is_tls13:
+            hidden_types.sort_dtls12(hidden, parts)
+        elif has_epochs:
+            hidden_types.sort_dtls13(hidden, session.cipher_suite or "", readable)
+        else:
+            hidden_types.sort_tls13(hidden, session.cipher_suite or "", readable)
     return session
 
 
@@ -130,43 +109,3 @@ def _name_finished(part: FrameRecords, index: int) -> None:
         part.purposes[index] = "handshake"
         if all(message.name != "Finished" for message in part.messages):
             part.messages.append(Message("Finished", record.length))
-
-
-def _estimate(
-    client: list[_Hidden], server: list[_Hidden], suite: str, readable: set[Side]
-) -> None:
-    """TLS 1.3 encrypts the record type, but Finished and alerts have sizes that the suite fixes."""
-    overhead = 1 + (8 if "CCM_8" in suite else 16)
-    finished_length = 4 + (48 if suite.endswith("SHA384") else 32) + overhead
-    for records in (client, server):
-        if records and records[-1].length == 2 + overhead:
-            last = records.pop()
-            last.part.purposes[last.index] = "close"
-    if "server" not in readable:
-        flight = [r for r in server if not client or r.order < client[0].order]
-        server = server[_label_flight(flight, finished_length, len(flight)) :]
-    if "client" not in readable:
-        client = client[_label_flight(client[:_CLIENT_FLIGHT_RECORDS], finished_length, 1) :]
-    for ticket in _tickets(server, client):
-        ticket.label("handshake", "NewSessionTicket")
-
-
-def _label_flight(records: list[_Hidden], finished_length: int, otherwise: int) -> int:
-    """Labels the records up to Finished, or `otherwise` many if none has its size."""
-    ends = (i + 1 for i, record in enumerate(records) if record.length == finished_length)
-    flight = records[: next(ends, otherwise)]
-    for record in flight:
-        is_finished = record is flight[-1] and record.length in (finished_length, None)
-        record.label("handshake", "Finished" if is_finished else "EncryptedHandshake")
-    return len(flight)
-
-
-def _tickets(server: list[_Hidden], client: list[_Hidden]) -> list[_Hidden]:
-    """As soon as the handshake ends, a server sends one ticket, or two of one size in a row."""
-    if len(server) > 1 and (server[0].length or 0) in _TICKET_BYTES:
-        first, second = server[:2]
-        asked = [r for r in client if r.order < second.order]
-        two_answers = len(asked) > 1 and asked[-1].order > first.order > asked[0].order
-        if first.length == second.length and not two_answers:
-            return [first, second]
-    return [r for r in server[:1] if client and r.order < client[0].order]

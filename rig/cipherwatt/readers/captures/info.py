@@ -1,9 +1,12 @@
 """Connections from the words in an export's Protocol and Info columns."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from cipherwatt.readers.captures.datagrams import is_flow
+from cipherwatt.readers.captures.faults import place
 from cipherwatt.readers.captures.frame import (
     ACK,
     ALERT,
@@ -22,14 +25,37 @@ from cipherwatt.readers.captures.frame import (
     TlsContent,
 )
 
-_TCP = re.compile(r"\b(\d{1,5})\)?\s+\S{1,3}\s+(?:[\w-]+\()?(\d{1,5})\)?\s\[([A-Z, ]+)\]\sSeq=")
+_PORTS = r"\b(\d{1,5})\)?\s+\S{1,3}\s+(?:[\w-]+\()?(\d{1,5})\)?\s"
+_TCP = re.compile(rf"{_PORTS}\[([A-Z, ]+)\]\sSeq=")
+_UDP = re.compile(rf"{_PORTS}Len=")
+_NO_DATA = re.compile(r"\[TCP (Keep-Alive|ZeroWindowProbe)\]|MID:\d+, Empty Message")
 _NUMBER = re.compile(r"\b(Len|MSS)=(\d{1,9})")
 _TLS = re.compile(r"(D?TLS|SSL)(?:V(\d)(\.\d)?)?")
 _OVER_TCP = re.compile(r"TCP|TLS|SSL|HTTP(?!3)|MQTT(?!-SN)|WEBSOCKET")
+_OVER_UDP = re.compile(r"UDP$|DTLS|COAP|MQTT-SN")
+_RADIOS = ("802.11", "IEEE 802.15.4", "LORAWAN", "LORATAP", "LE LL")
+_ENDS = ("source", "destination")
 _FLAGS = {"FIN": FIN, "SYN": SYN, "RST": RST, "ACK": ACK}
 _MESSAGES = {*MESSAGE_NAMES.values(), "HelloRetryRequest"}
 _MIRROR_DELAY_NS = 1_000_000
 _MAX_HEADER_BYTES = 150  # such a row has no Len=, so its data is at least its length less this
+
+_GUESSED = (
+    "name no ports and may belong to another open connection or direction. The file's totals are "
+    "right. Export again with the columns Source Port and Destination Port."
+)
+_UNREADABLE = (
+    "of TCP with other text in Info than Wireshark's. They are in no connection, so one may seem "
+    "shorter than it was. Export the file again."
+)
+_HIDDEN = (
+    "of DTLS with a hidden record type. The split into handshake and payload may be wrong, and a "
+    "session that changed its port shows as several. Read the capture itself."
+)
+_SNIFFED = (
+    "from a radio. Length includes the sniffer's own header, such as radiotap, which is never "
+    "sent. Read the capture itself, to leave it out."
+)
 
 
 @dataclass(eq=False)
@@ -46,28 +72,34 @@ class Streams:
     """Info gives ports only for bare TCP. A row of TLS or HTTP joins the latest likely stream."""
 
     def __init__(self) -> None:
-        self._by_ports: dict[frozenset[Endpoint], _Stream] = {}
-        self._by_hosts: dict[frozenset[str], list[_Stream]] = {}
-        self._guessed: list[int] = []
+        # Each key also says whether the stream is UDP.
+        self._by_ports: dict[tuple[bool, frozenset[Endpoint]], _Stream] = {}
+        self._by_hosts: dict[tuple[bool, frozenset[str]], list[_Stream]] = {}
+        self._doubts: dict[str, list[int]] = defaultdict(list)
 
     def segment(self, row: Mapping[str, str], frame: Frame) -> Segment | None:
         protocol, info = row["protocol"].upper(), row["info"]
-        tcp = _TCP.search(info) if protocol == "TCP" else None
-        is_datagram = protocol.startswith("DTLS")
+        if protocol in _RADIOS:
+            self._doubts[_SNIFFED].append(frame.number)
+        tls = _tls(protocol, info) if _TLS.match(protocol) else None
+        tcp = None if tls else _TCP.search(info)
+        is_datagram = not tcp and bool(_OVER_UDP.match(protocol))
+        if not tcp and protocol == "TCP" and "[TCP" not in info:
+            self._doubts[_UNREADABLE].append(frame.number)
+            return None
+        if is_datagram and not is_flow(protocol, row["destination"]):
+            return None
         if not (tcp or is_datagram or _OVER_TCP.match(protocol)):
             return None
-        encrypted = None if protocol == "TCP" else bool(_TLS.match(protocol))
-        ports = (
-            tcp.group(1, 2)
-            if tcp
-            else [row.get(f"{end} port", "") for end in ("source", "destination")]
-        )
+        encrypted = None if tcp or protocol in ("TCP", "UDP") else bool(_TLS.match(protocol))
+        named = tcp or (_UDP.search(info) if protocol == "UDP" else None)
+        ports = named.group(1, 2) if named else [row.get(f"{end} port", "") for end in _ENDS]
         if all(port.isdecimal() and len(port) <= 5 for port in ports):
             source = Endpoint(row["source"], int(ports[0]))
             destination = Endpoint(row["destination"], int(ports[1]))
         else:
-            source, destination = self._likely_ends(row, encrypted, frame.number)
-        segment = Segment(None, source, destination, is_datagram=is_datagram)
+            source, destination = self._likely_ends(row, is_datagram, encrypted, frame.number)
+        segment = Segment(None, source, destination, is_datagram=is_datagram, tls=tls)
         segment.retransmitted = "Retransmission]" in info
         segment.acks_unseen_data = "ACKed unseen segment" in info
         if tcp:
@@ -77,25 +109,25 @@ class Streams:
             segment.max_segment_bytes = numbers.get("MSS")
         else:
             segment.flags, segment.data_bytes = ACK, max(frame.wire_bytes - _MAX_HEADER_BYTES, 1)
-            segment.tls = _tls(protocol, info) if encrypted else None
-            segment.application = protocol.partition("/")[0] if encrypted is False else None
-        self._join(segment, frame, encrypted, flagged=info.startswith("[TCP"))
+            if encrypted is False:
+                segment.application = "CoAP" if protocol == "COAP" else protocol.partition("/")[0]
+        if _NO_DATA.search(info):
+            segment.data_bytes = 0
+        stream = self._join(segment, frame, encrypted, flagged=info.startswith("[TCP"))
+        if is_datagram and stream.encrypted:
+            segment.tls = tls or TlsContent([Record(None, None)], [])
+            if any(record.content_type is None for record in segment.tls.records):
+                self._doubts[_HIDDEN].append(frame.number)
         return segment
 
     def warnings(self) -> list[str]:
-        if not self._guessed:
-            return []
-        return [
-            f"{len(self._guessed):,} frames (from frame {self._guessed[0]}) name no ports and may "
-            "belong to another open connection or direction. The file's totals are right. "
-            "Export again with the columns Source Port and Destination Port."
-        ]
+        return [f"{place(numbers)} {doubt}" for doubt, numbers in self._doubts.items()]
 
     def _likely_ends(
-        self, row: Mapping[str, str], encrypted: bool | None, number: int
+        self, row: Mapping[str, str], is_datagram: bool, encrypted: bool | None, number: int
     ) -> tuple[Endpoint, Endpoint]:
         source, destination = row["source"], row["destination"]
-        known = self._by_hosts.get(frozenset((source, destination)), [])
+        known = self._by_hosts.get((is_datagram, frozenset((source, destination))), [])
         fitting = [
             stream for stream in known if encrypted is None or stream.encrypted in (None, encrypted)
         ]
@@ -103,20 +135,23 @@ class Streams:
         if not candidates:
             return Endpoint(source, 0), Endpoint(destination, 0)
         if len(candidates) > 1 or source == destination:
-            self._guessed.append(number)
+            self._doubts[_GUESSED].append(number)
         ends = candidates[-1].ends
         return ends if ends[0].address == source else ends[::-1]
 
-    def _join(self, segment: Segment, frame: Frame, encrypted: bool | None, flagged: bool) -> None:
+    def _join(
+        self, segment: Segment, frame: Frame, encrypted: bool | None, flagged: bool
+    ) -> _Stream:
         ends = (segment.source, segment.destination)
-        recent = self._by_hosts.setdefault(frozenset(end.address for end in ends), [])
-        stream = self._by_ports.get(frozenset(ends))
+        hosts, ports = frozenset(end.address for end in ends), frozenset(ends)
+        recent = self._by_hosts.setdefault((segment.is_datagram, hosts), [])
+        stream = self._by_ports.get((segment.is_datagram, ports))
         opens = segment.flags & (SYN | ACK) == SYN
         if stream is None and not opens:
             stream = _name_ports(recent, segment)
         if stream is None or (opens and stream.established):
             stream = _Stream(ends)
-        self._by_ports[frozenset(ends)] = segment.stream = stream
+        self._by_ports[segment.is_datagram, ports] = segment.stream = stream
         # A receiver repeats an ACK by itself, so that alone is no sign of a mirror port.
         if flagged and (segment.data_bytes or segment.flags != ACK or stream.mirrored):
             segment.duplicate = _copies(stream.latest, frame, segment)
@@ -127,6 +162,7 @@ class Streams:
         stream.encrypted = stream.encrypted if encrypted is None else encrypted
         recent[:] = [other for other in recent if other is not stream and not other.closed]
         recent.append(stream)
+        return stream
 
 
 def _name_ports(recent: list[_Stream], segment: Segment) -> _Stream | None:
@@ -164,6 +200,8 @@ def _tls(protocol: str, info: str) -> TlsContent | None:
             records.append(Record(ALERT, None))
         elif name == "ApplicationData":
             records.append(Record(None if is_tls13 else APPLICATION_DATA, None))
+        elif name in ("ConnectionID", "EncryptedData") and protocol.startswith("DTLS"):
+            records.append(Record(None, None))
     tls = TlsContent(records, messages)
     named = _TLS.match(protocol)
     if named and named[2] and Message("ServerHello", None) in messages:

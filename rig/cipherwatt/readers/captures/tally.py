@@ -1,7 +1,7 @@
 """Gathers frames into connections as they arrive."""
 
 from bisect import bisect_left
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
@@ -11,12 +11,24 @@ from cipherwatt.readers.captures.frame import FIN, RST, Frame
 _SETTLE_FRAMES = 256
 
 
+@dataclass(frozen=True)
+class Unconnected:
+    """The frames of one protocol that are in no connection."""
+
+    protocol: str
+    frames: int
+    wire_bytes: int
+
+
 @dataclass(eq=False)
 class _Group:
     section: int
     frames: list[Frame] = field(default_factory=list)
     closed: bool = False
     summary: Connection | None = None
+
+    def is_plain_udp(self) -> bool:
+        return all(f.segment and f.segment.is_datagram and not f.segment.tls for f in self.frames)
 
 
 class Tally:
@@ -35,9 +47,19 @@ class Tally:
         if self._closing and self._closing[0][0] < len(self.frames):
             self._summary(self._closing.popleft()[1])
 
-    def connections(self) -> list[Connection]:
-        summaries = map(self._summary, self._groups.values())
-        return sorted(summaries, key=lambda connection: connection.first_frame)
+    def result(self, udp_flows: bool) -> tuple[list[Connection], list[Unconnected]]:
+        """The connections in order of first frame, and all other frames, most bytes first."""
+        connections, left = [], [frame for frame in self.frames if frame.segment is None]
+        for group in self._groups.values():
+            if udp_flows or not group.is_plain_udp():
+                connections.append(self._summary(group))
+            else:
+                left += group.frames
+        counts, sizes = Counter(frame.protocol for frame in left), Counter[str]()
+        for frame in left:
+            sizes[frame.protocol] += frame.wire_bytes
+        remainder = [Unconnected(name, counts[name], size) for name, size in sizes.most_common()]
+        return sorted(connections, key=lambda connection: connection.first_frame), remainder
 
     def _file(self, frame: Frame) -> None:
         if (segment := frame.segment) is None:

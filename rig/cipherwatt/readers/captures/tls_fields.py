@@ -1,14 +1,15 @@
 """tshark's TLS and DTLS fields, turned into records, messages and what they negotiate."""
 
-from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from importlib.resources import files
 
-from cipherwatt.readers.captures.frame import MESSAGE_NAMES, Message, Record, Segment, TlsContent
+from cipherwatt.readers.captures import dtls
+from cipherwatt.readers.captures.frame import MESSAGE_NAMES, Message, Record, TlsContent
 from cipherwatt.readers.captures.tshark import Row
 
-_FRAGMENT = ("message_seq", "fragment_offset", "fragment_length")
+_FRAGMENT = ("fragment_offset", "fragment_length")
 _SHARED = (
     "record.length",
     "record.content_type",
@@ -74,6 +75,7 @@ _GROUPS = {
     25497: "X25519Kyber768Draft00",
 }
 _RETRY_RANDOM = "cf21ad74e59a6111be1d8c021e65b891"  # RFC 8446, 4.1.3
+_PRE_SHARED_KEY, _SUPPORTED_VERSIONS, _KEY_SHARE = 41, 43, 51
 _MESSAGE_HEADER_BYTES = {"tls": 4, "dtls": 12}
 
 
@@ -98,7 +100,7 @@ def _numbers(values: str) -> tuple[int, ...]:
 def _messages(row: Row, layer: str) -> list[Message]:
     types = _numbers(row["handshake.type"])
     lengths = _numbers(row["handshake.length"])
-    ends = [start + size for _, start, size in _fragments(row)] if layer == "dtls" else lengths
+    ends = [start + size for start, size in _fragments(row)] if layer == "dtls" else lengths
     names = MESSAGE_NAMES
     if row["handshake.random"].replace(":", "").startswith(_RETRY_RANDOM):
         names = names | {2: "HelloRetryRequest"}
@@ -132,22 +134,33 @@ def _name(names: Mapping[int, str], codes: str) -> str | None:
     return next((names.get(code, f"0x{code:04x}") for code in _numbers(codes)), None)
 
 
-class DtlsSessions:
-    """What TCP does for TLS: tells DTLS sessions on the same ports apart, and spots repeats."""
+def complete(
+    dissected: TlsContent | None, records: Sequence[Record], fragments: Sequence[dtls.Fragment]
+) -> TlsContent | None:
+    """A datagram's content, from what tshark made of it and from our own reading of its records."""
+    if not records:
+        return dissected
+    if dissected and [r.length for r in dissected.records] == [r.length for r in records]:
+        if all(r.content_type for r in dissected.records):  # a key log reveals hidden types
+            pairs = zip(records, dissected.records, strict=True)
+            records = [own._replace(content_type=seen.content_type) for own, seen in pairs]
+        return replace(dissected, records=records)
+    tls = TlsContent(records, [])
+    for fragment in fragments:
+        name = MESSAGE_NAMES.get(fragment.kind)
+        if name == "ServerHello" and (hello := dtls.hello(fragment)):
+            _read_server_hello(tls, hello)
+        if name and fragment.offset + fragment.fragment_bytes == fragment.message_bytes:
+            size = fragment.message_bytes + _MESSAGE_HEADER_BYTES["dtls"]
+            tls.messages = [*tls.messages, Message(name, size)]
+    return tls
 
-    def __init__(self) -> None:
-        self._random: dict[Hashable, str] = {}
-        self._count: Counter[Hashable] = Counter()
-        self._sent: set[Hashable] = set()
 
-    def mark(self, segment: Segment, row: Row) -> None:
-        ports, fragments = segment.stream, _fragments(row)
-        random = row["handshake.random"]
-        if random and row["handshake.type"] == "1" and fragments[0][0] == 0:
-            self._count[ports] += self._random.get(ports, random) != random
-            self._random[ports] = random
-        segment.stream = (ports, self._count[ports])
-        # A flight that is sent again keeps its message numbers.
-        sent = {(segment.stream, segment.source, fragment) for fragment in fragments}
-        segment.retransmitted = bool(sent) and sent <= self._sent
-        self._sent |= sent
+def _read_server_hello(tls: TlsContent, hello: dtls.Hello) -> None:
+    def name(names: Mapping[int, str], code: bytes) -> str | None:
+        return _name(names, f"0x{code[:2].hex()}")
+
+    tls.version = name(_VERSIONS, hello.extensions.get(_SUPPORTED_VERSIONS, hello.version))
+    tls.cipher_suite = name(_SUITES, hello.suites)
+    tls.group = name(_GROUPS, hello.extensions.get(_KEY_SHARE, b""))
+    tls.accepts_psk = _PRE_SHARED_KEY in hello.extensions

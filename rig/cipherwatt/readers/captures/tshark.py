@@ -1,11 +1,11 @@
-"""One pass of tshark over a capture file: a row of fields for each frame."""
+"""Passes of tshark over a capture file, each with a row for each frame."""
 
 import os
 import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +16,7 @@ Row = dict[str, str]
 _OLDEST = (3, 4)
 _NEEDED = "Reading a capture needs tshark {}.{} or newer".format(*_OLDEST)
 _HOW_TO_GET = "Debian 11, Ubuntu 22.04 and later have one (`apt install tshark`), as has Nix."
+_HEX = re.compile(r"[0-9a-f]*")
 
 _PREFERENCES = (
     "tcp.reassemble_out_of_order:TRUE",
@@ -55,6 +56,13 @@ def rows(
         for cells in _run(path, [*options, "-T", "fields", *(f"-e{n}" for n in names)], scratch):
             value = dict(zip(names, cells, strict=True)).get
             yield {name: next(filter(None, map(value, columns[name])), "") for name in columns}
+
+
+def udp_payloads(path: Path, scratch: Path) -> Generator[bytes, None, None]:
+    """Each frame's, reassembled. It takes a pass of its own, because a column is too short."""
+    options = ["--disable-protocol", "tcp", "-T", "fields", "-E", "occurrence=l", "-eudp.payload"]
+    for (digits,) in _run(path, options, scratch):
+        yield bytes.fromhex(digits) if _HEX.fullmatch(digits) else b""
 
 
 def is_old() -> bool:
