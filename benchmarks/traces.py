@@ -20,7 +20,7 @@ from pathlib import Path
 
 RATE_HZ = 100_000
 VOLTS = 3.0
-REPEATS = 2
+REPEATS = 5
 OURS = [sys.executable, "-m", "cipherwatt", "energy", "--json", "--voltage", str(VOLTS)]
 PEER = f"""
 import json, sys, numpy, pandas
@@ -92,8 +92,10 @@ def run(command: list[str], feed: Iterable[bytes] = ()) -> Run:
     return Run(wall_s, cpu_s, usage.ru_maxrss * 1024 / 1e6, answer["samples"], answer["energy_j"])
 
 
-def best(command: list[str]) -> Run:
-    return min((run(command) for _ in range(REPEATS)), key=lambda result: result.wall_s)
+def best(commands: dict[str, list[str]]) -> dict[str, Run]:
+    """The commands take turns, so that a slow spell of the machine falls on all of them."""
+    rounds = [{name: run(command) for name, command in commands.items()} for _ in range(REPEATS)]
+    return {name: min((r[name] for r in rounds), key=lambda r: r.wall_s) for name in commands}
 
 
 def measure(folder: Path, rows: int, ten_times: bool) -> dict[str, Run]:
@@ -102,8 +104,11 @@ def measure(folder: Path, rows: int, ten_times: bool) -> dict[str, Run]:
     with ProcessPoolExecutor(1) as pool:
         for write, path in zip((write_csv, write_ppk2, write_jls), paths, strict=True):
             pool.submit(write, path, rows).result()
-    runs = {"pandas.read_csv + numpy.trapezoid": best([sys.executable, "-c", PEER, str(paths[0])])}
-    runs |= {f"cipherwatt, {path.suffix}": best([*OURS, str(path)]) for path in paths}
+    without_gcc = ["env", "PATH=", f"CIPHERWATT_CACHE={folder / 'cache'}"]
+    commands = {"pandas.read_csv + numpy.trapezoid": [sys.executable, "-c", PEER, str(paths[0])]}
+    commands |= {f"cipherwatt, {path.suffix}": [*OURS, str(path)] for path in paths}
+    commands["cipherwatt, .csv without gcc"] = [*without_gcc, *OURS, str(paths[0])]
+    runs = best(commands)
     for name, result in runs.items():
         expected = next(iter(runs.values())).energy_j
         if result.samples != rows or not math.isclose(result.energy_j, expected, rel_tol=1e-6):
