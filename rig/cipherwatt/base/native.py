@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cipherwatt.base import project
 
-_GCC = ("gcc", "-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC")
+_GCC = ("gcc", "-O3", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC")
 
 
 def load_library(source: Path, run: Callable[..., object]) -> ctypes.CDLL:

@@ -1,7 +1,11 @@
 """The compiled kernel gives what Arrow gives, or declines."""
 
+import json
 import random
+import re
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -142,3 +146,11 @@ def test_a_faulty_trace_has_the_same_samples_and_warnings_without_the_kernel(
 
     assert kernel.library()
     assert read(kernel_bytes=0) == read(kernel_bytes=len(text) + 1)
+
+
+def test_a_long_plain_trace_is_read_without_importing_arrow_or_rich(tmp_path):
+    (tmp_path / "long.csv").write_text(LONG)
+    command = [sys.executable, "-X", "importtime", "-m", "cipherwatt", "energy", "--json"]
+    done = subprocess.run([*command, tmp_path / "long.csv"], capture_output=True, text=True)
+    assert json.loads(done.stdout)["energy_j"] == 40_000
+    assert not re.search(r"\| +(pyarrow|rich)\b", done.stderr)

@@ -92,7 +92,10 @@ class Timeline:
         """Each part begins with the last sample of the one before, the first with its own twin."""
         carry = None
         for readings in stream:
-            readings = (carry or readings[:1]).join(readings)
+            if carry and len(readings) > 1 and not self.coarse:
+                yield carry.join(readings[:1])  # As a part of its own, it spares copying the rest.
+            else:
+                readings = (carry or readings[:1]).join(readings)
             last = len(readings) - 1
             if self.coarse:
                 # The rows of the last tick wait until the next tick says how many they are.
@@ -157,11 +160,16 @@ def _readings(chunk: Chunk, averaged_power: bool) -> Readings:
     faults = np.zeros(len(chunk), np.uint8)
     if chunk.overflow is not None:
         faults[chunk.overflow] = Fault.OVERFLOW
-    if chunk.voltage_v is not None and not chunk.voltage_v.min() >= NEGATIVE_V:
+    if chunk.voltage_v is not None and not _least(chunk.voltage_v) >= NEGATIVE_V:
         faults[chunk.voltage_v < NEGATIVE_V] |= Fault.NEGATIVE_VOLTAGE.value
     return Readings(
         chunk.row, chunk.time_s, faults, current, power, other, chunk.marker, chunk.other_current_a
     )
+
+
+def _least(values: Floats) -> float:
+    """A constant is one value that is broadcast, and numpy would go through every repeat."""
+    return float(values.min() if values.strides[0] else values[0])
 
 
 def _present(readings: Readings) -> Flags | None:

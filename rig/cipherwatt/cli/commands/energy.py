@@ -1,10 +1,9 @@
 """Charge and energy from a meter's file."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.table import Table
 
 from cipherwatt.analysis.energy import Energy, integrate
 from cipherwatt.analysis.energy.envelope import Envelope
@@ -33,6 +32,9 @@ from cipherwatt.cli.options import (
 from cipherwatt.cli.output import JsonFlag, emit, printable, table
 from cipherwatt.readers.batterystats import is_batterystats
 from cipherwatt.readers.traces import Source, Trace, is_text, open_trace
+
+if TYPE_CHECKING:
+    from rich.table import Table
 
 _ROWS = {
     "duration_s": ("duration", "s"),
@@ -121,7 +123,7 @@ def _show(trace: Trace, figures: dict[str, Any], warnings: list[str], as_json: b
     emit(result, *views, as_json=as_json, warnings=warnings)
 
 
-def _view(trace: Trace, figures: dict[str, Any]) -> Table:
+def _view(trace: Trace, figures: dict[str, Any]) -> "Table":
     rows = [(f"{role} from", column) for role, column in trace.columns.items()]
     rows += [(key, f"{figures[key]:,}") for key in ("samples", "operations") if figures[key]]
     for key, (label, unit) in _ROWS.items():

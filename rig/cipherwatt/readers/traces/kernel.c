@@ -81,7 +81,7 @@ ptrdiff_t count_rows(const char *text, size_t length) {
         return DECLINED;
     ptrdiff_t rows = 0;
     size_t at = 0;
-    /* A fixed run that is summed in a byte is what compilers vectorise at -O2. */
+    /* A fixed run that is summed in a byte is what compilers vectorise best. */
     for (; at + 128 <= length; at += 128) {
         uint8_t in_run = 0;
         for (size_t i = 0; i < 128; i++)

@@ -18,8 +18,6 @@ from cipherwatt.readers.traces.model import Block, Floats, Options, Trace
 from cipherwatt.readers.traces.source import Source
 from cipherwatt.readers.traces.table import MAX_COLUMNS, Table
 
-MAGIC = b"PAR1"
-
 
 def open_trace(source: Source, options: Options) -> Trace:
     with _file(source) as file:
