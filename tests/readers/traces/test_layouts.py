@@ -45,6 +45,16 @@ def test_a_label_or_a_unit_given_once_scales_nothing(name, cells):
     assert (result.charge_c, result.warnings) == (0.002, [])
 
 
+def test_a_device_called_a_is_not_amps():
+    rows = [(t, "mA", 2, device) for t in range(3) for device in "ab"]
+    assert energy(csv("t_s,unit,value,device", rows), select={"device": "a"}).charge_c == 0.004
+
+
+def test_a_garbled_first_row_is_not_taken_for_a_row_of_units():
+    text = csv("t_s,value,unit", [("about 0", 2, "A"), (1, 2, "mA"), (2, 2, "mA")])
+    assert "first line 2" in warning(energy(text))
+
+
 def two_devices(name, labels):
     rows = [(t + n / 500, labels[n], (1, 0.1)[n]) for t in range(11) for n in (0, 1)]
     return csv(f"t_s,{name},p_w", rows)
@@ -121,6 +131,10 @@ def test_every_current_counts_when_the_voltage_is_logged_less_often(save, block_
     rows = [(t, "" if t % 10 else 2 + t / 10, 3 if t == 5 else 1) for t in range(21)]
     result = energy(save(csv("t_s,u_v,i_a", rows)), block_bytes=block_bytes)
     assert (result.charge_c, result.energy_j, result.warnings) == (22, pytest.approx(65), [])
+
+
+def test_a_slow_voltage_is_interpolated_in_time_and_not_by_line():
+    assert energy("t_s,u_v,i_a\n0,2,1\n\n\n1,,1\n3,,1\n4,6,1\n").energy_j == 16
 
 
 def test_signals_that_never_share_a_row_are_merged():

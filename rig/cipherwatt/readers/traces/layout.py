@@ -204,7 +204,7 @@ def _is_damaged_row(dialect: Dialect, line: str, shape: tuple[int, ...], width: 
     if COMMENT.match(line) or len(cells) != width or not set(shape) & set(_value_columns(cells)):
         return False
     readings = [cells[i] for i in shape if i < width]
-    is_heading = any(read_heading(cell)[0] for cell in cells if not is_value(cell))
+    is_heading = any(read_heading(cell)[0] for cell in readings if not is_value(cell))
     return not is_heading and all(re.search(r"\d", c) or MISSING.fullmatch(c) for c in readings)
 
 

@@ -31,17 +31,15 @@ def merged(table: Table, columns: Columns, stream: ReadBlocks, notes: list[str])
         when = {"time": of_voltage.pop("voltage time")}
         lag_s = origin_s(table, own_clock) - origin_s(table, columns["time"])
     voltage = Resampler(
-        (values["time"] + lag_s if own_clock else rows.astype(np.float64), values["voltage"])
-        for rows, values in stream(when | of_voltage, [])
+        (values["time"] + lag_s, values["voltage"]) for _, values in stream(when | of_voltage, [])
     )
-    sparse = _is_sparse(table, columns[lead].index)
+    sparse = _is_sparse(table, columns[lead].index) and bool(table.first(columns[lead].index))
     for rows, values in stream(of_lead, notes):
         # Such rows are the voltage's alone, and no reading is lost in them.
         foreign = np.isnan(values[lead]) & (sparse | np.isnan(values["time"]))
         rows, values = rows_where(~foreign, rows, values)
         if len(rows):
-            places = values["time"] if own_clock else rows.astype(np.float64)
-            yield rows, values | {"voltage": voltage.at(places)}
+            yield rows, values | {"voltage": voltage.at(values["time"])}
     if held := voltage.share_held():
         notes.append(
             f"{100 * held:.3g}% of the trace lies before the first voltage or after the last: "
@@ -57,48 +55,45 @@ def _is_sparse(table: Table, column: int) -> bool:
 
 
 class Resampler:
-    """A signal's values at the places of another. Places are times, or numbers of rows."""
+    """A signal's values at the times of another. A clock that steps back counts as standing."""
 
     def __init__(self, blocks: Iterator[tuple[Floats, Floats]]) -> None:
         self._blocks = blocks
-        self._places = self._values = np.empty(0)
-        self._ended, self.count = False, 0
-        self._first = self._first_asked = math.nan
-        self._last_asked = -math.inf
+        self._times = self._values = np.empty(0)
+        self._ended, self._count = False, 0
+        self._first_s = self._first_asked_s = math.inf
+        self._last_asked_s = -math.inf
 
-    def at(self, places: Floats) -> Floats:
-        places = np.fmax.accumulate(np.append(self._last_asked, places))[1:]
-        self._first_asked = np.fmin(
-            self._first_asked, places.min(where=places > -math.inf, initial=math.inf)
-        )
-        self._last_asked = places[-1]
-        values, done = np.full(len(places), np.nan), 0
+    def at(self, times: Floats) -> Floats:
+        self._first_asked_s = np.fmin.reduce(times, initial=self._first_asked_s)
+        times = np.fmax.accumulate(np.append(self._last_asked_s, times))[1:]
+        self._last_asked_s = times[-1]
+        values, done = np.full(len(times), np.nan), 0
         while True:
-            if self.count:
-                reach = math.inf if self._ended else self._places[-1]
-                stop = int(np.searchsorted(places, reach, side="right"))
-                values[done:stop] = np.interp(places[done:stop], self._places, self._values)
+            if self._count:
+                stop = len(times) if self._ended else int(np.searchsorted(times, self._times[-1]))
+                values[done:stop] = np.interp(times[done:stop], self._times, self._values)
                 done = stop
-            if done == len(places) or self._ended:
+            if done == len(times) or self._ended:
                 return values
             self._advance()
 
     def share_held(self) -> float:
-        """Of the places asked for, how much lies well before its first value or after its last."""
+        """Of the time asked for, how much lies well before its first value or after its last."""
         while not self._ended:  # The usual step must not depend on how far the blocks reach.
             self._advance()
-        if not self.count:
+        if not self._count or (asked := self._last_asked_s - self._first_asked_s) <= 0:
             return 0
-        first, last = self._first, self._places[-1]
-        beyond = max(first - self._first_asked, 0) + max(self._last_asked - last, 0)
-        asked, step = self._last_asked - self._first_asked, (last - first) / max(self.count - 1, 1)
-        return float(min(beyond / asked, 1)) if asked > 0 and beyond > 2 * step else 0
+        first, last = self._first_s, self._times[-1]
+        beyond = max(first - self._first_asked_s, 0) + max(self._last_asked_s - last, 0)
+        step = (last - first) / max(self._count - 1, 1)
+        return float(min(beyond / asked, 1)) if beyond > 2 * step else 0
 
     def _advance(self) -> None:
         if (block := next(self._blocks, None)) is None:
             self._ended = True
         elif (known := np.isfinite(block[0]) & np.isfinite(block[1])).any():
-            self._places = np.maximum.accumulate(np.append(self._places[-1:], block[0][known]))
+            self._times = np.maximum.accumulate(np.append(self._times[-1:], block[0][known]))
             self._values = np.append(self._values[-1:], block[1][known])
-            self._first = self._first if self.count else self._places[0]
-            self.count += int(known.sum())
+            self._first_s = min(self._first_s, self._times[0])
+            self._count += int(known.sum())

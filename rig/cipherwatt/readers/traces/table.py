@@ -75,13 +75,15 @@ class Table:
         beside = range(column + 1, next(following, len(self.names)))
         name = folded(self.names[column])
         role, is_the_value = read_heading(name)[0], name in ("value", "reading")
-        for index, unit in sorted(self._unit_columns.items(), key=lambda u: u[0] not in beside):
+        named = {i for i in self._unit_columns if _UNIT_NAME.fullmatch(folded(self.names[i]))}
+        for index in sorted(self._unit_columns, key=lambda i: (i not in named, i not in beside)):
+            unit = self._unit_columns[index]
             fits = quantity_of(role or "") == unit.quantity
-            if _UNIT_NAME.fullmatch(folded(self.names[index])):
+            if index in named:
                 belongs = fits or is_the_value or (index in beside and role is None)
             else:
                 # Without that name, a column of `A` may as well be the label of a channel.
-                belongs = index in beside and set(self.cells(index)) != {"A"}
+                belongs = index in beside and set(map(folded, self.cells(index))) - {""} != {"a"}
                 belongs &= fits or is_the_value or name.isdecimal()
             if belongs:
                 return index, unit
