@@ -61,6 +61,8 @@ SPELLINGS = {
     "tabs": export(delimiter="\t", quoting=csv.QUOTE_MINIMAL).encode(),
     "columns reversed": export(order=reversed).encode(),
     "title and empty rows": ("Bench 3\n\n" + export().replace("\r\n", "\n,,,\n")).encode(),
+    "units and a total": (export().replace("\r\n", "\n,s,,,,B,\n", 1) + "Total,,,,,2805,").encode(),
+    "pasted in Markdown": f"```\n{export()}```\n".encode(),
     "time of day": export(time=across_midnight).encode(),
     "date": export(time=lambda s: f"2024-03-01 12:00:{s:09.6f}").encode(),
 }

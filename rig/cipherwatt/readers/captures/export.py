@@ -32,6 +32,8 @@ _DAY_NS = 86_400 * 10**9
 _YEAR_2000_NS = 946_684_800 * 10**9
 _SECONDS = re.compile(r"-?\d+(\.\d*)?")
 _CLOCK = re.compile(r"(?:(\d{4}-\d\d-\d\d)[ T])?(\d\d?):(\d\d):(\d\d(?:\.\d*)?)Z?")
+_NO_FRAME = re.compile(r"\D*$|[\s\"]*(#|(total|sum)s?:?\"?\s*[,;\t|])", re.IGNORECASE)
+"""An empty row, units, a comment or a spreadsheet's sum."""
 _WHOLE = re.compile(r"(\d{1,3}(?:[,.'\s]\d{3})+|\d{1,12})(?:[.,]0{1,2})?")
 
 
@@ -83,7 +85,7 @@ def _rows(path: Path, warnings: list[str]) -> Iterator[tuple[int, dict[str, str]
     titles = _split(lines[header_line - 1], delimiter)
     for line, text_row in enumerate(lines[header_line:], header_line + 1):
         cells = _split(text_row, delimiter)
-        if not any(cells) or cells[0].startswith("#") or cells == titles:
+        if _NO_FRAME.match(text_row) or cells == titles:
             continue
         if line == len(lines) and (len(cells) < width or text_row.count('"') % 2):
             warnings.append(f"line {line}, the last, is cut short and left out.")
