@@ -20,7 +20,7 @@ def as_parquet(text):
 
 
 @pytest.mark.parametrize("save", [str, as_parquet])
-@pytest.mark.parametrize("header", ["t_s,value,unit", "t_s,current,range", "t_s,i_mA,Units"])
+@pytest.mark.parametrize("header", ["t_s,value,unit", "t_s,current,in", "t_s,i_mA,Units"])
 def test_a_column_of_units_scales_each_row(header, save):
     result = energy(save(csv(header, [(0, 500, "uA"), (1, 2, "mA"), (2, 0.001, "A")])))
     assert (result.charge_c, result.warnings) == (pytest.approx(0.00275), [])
@@ -39,8 +39,10 @@ def test_a_unit_that_changes_late_counts_and_another_quantity_is_left_out():
     assert "first at line 1002" in warning(result)
 
 
-@pytest.mark.parametrize(("name", "cells"), [("port", "AAA"), ("unit", ["mA", "", ""])])
-def test_a_label_or_a_unit_given_once_scales_nothing(name, cells):
+@pytest.mark.parametrize(
+    ("name", "cells"), [("port", "AAA"), ("range", ["uA"] * 3), ("unit", ["mA", "", ""])]
+)
+def test_a_label_a_range_or_a_unit_given_once_scales_nothing(name, cells):
     result = energy(csv(f"t_s,i_mA,{name}", zip(range(3), [1, 1, 1], cells, strict=True)))
     assert (result.charge_c, result.warnings) == (0.002, [])
 

@@ -27,6 +27,7 @@ SPELLINGS = {
     "units twice": "Time (s),Current (A),Voltage (V),Note\ns,-,V,\n0,1,2,a\n0.5,3,2,b\n1,2,2,c\n",
     "units twice, with others": "Time (s),Power (W),Die,Note\ns,W,°C,-\n0,2,9,\n0.5,6,9,\n1,4,9,\n",
     "a note with a number": "Time (s),Power (W),Note\n0,2,run 1\n0.5,6,run 1\n1,4,run 20240501\n",
+    "a note with a unit": "t_s,i_a,u_v,Note\n0,1,2,12 V\n0.5,3,2,\n1,2,2,\n",
     "a note first": "Note,Time (s),Power (W)\nrun 1,0,2\nrun 1,0.5,6\nrun 1,1,4\n",
     "a note with marks": "t_s,p_w,note\n0,2,n=100; k=200\n0.5,6,n=100; k=200\n1,4,n=100; k=200\n",
     "comments under the header": "t_s p_w\n# a\n# b\n# c\n# time, in h\n0 2\n0.5 6\n1 4\n",

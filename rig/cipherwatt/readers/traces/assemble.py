@@ -6,7 +6,7 @@ import numpy as np
 
 from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces import devices, instruments, rates
-from cipherwatt.readers.traces.columns import Columns, ReadBlocks, choose_columns
+from cipherwatt.readers.traces.columns import choose_columns
 from cipherwatt.readers.traces.model import (
     Block,
     Chunk,
@@ -17,6 +17,7 @@ from cipherwatt.readers.traces.model import (
     Trace,
     rows_where,
 )
+from cipherwatt.readers.traces.roles import Columns, ReadBlocks
 from cipherwatt.readers.traces.table import Table
 from cipherwatt.readers.traces.timing import Times, time_doubts
 

@@ -2,55 +2,27 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces.clock import is_moment, moment_parts
 from cipherwatt.readers.traces.instruments import Instrument
-from cipherwatt.readers.traces.model import Block, Floats, Options
+from cipherwatt.readers.traces.model import Options
+from cipherwatt.readers.traces.rates import give_own_clocks
+from cipherwatt.readers.traces.roles import Column, Columns
 from cipherwatt.readers.traces.table import Table
+from cipherwatt.readers.traces.timing import UNIX_TIME_S
 from cipherwatt.readers.traces.units import Unit, folded, parse_unit, quantity_of, si_unit
+
+__all__ = ["ROLES", "Column", "Columns", "choose_columns", "parse_choices"]
 
 ROLES = {"time": "ms", "current": "mA", "voltage": "V", "power": "mW", "shunt": "mV"}
 """With a unit to show as an example."""
-UNIX_TIME_S = (1e9, 4e9)
 _PREFERRED = ("main", "bus", "load", "avg|mean")
 _SUPPLY_V = (0.3, 60)
 """No supply in millivolts falls in here."""
-
-
-@dataclass(frozen=True)
-class Column:
-    index: int
-    name: str
-    unit: Unit | None = None
-    digit: int | None = None
-    """Its place from the right, if this is one channel of a string of bits."""
-    label: str | None = None
-    """Only rows that have it in this column are read."""
-    units_of: str | None = None
-    """The quantity, if this column holds the units of another."""
-
-    def __str__(self) -> str:
-        return f"{self.name}, in {self.unit.symbol}" if self.unit else self.name
-
-
-Columns = dict[str, Column]
-"""By role: those of `ROLES`, and date, index, overflow and marker.
-
-Also `ROLE unit` for a column of units, `ROLE check` for a second source of the current, and
-`voltage time` for the voltage's own clock.
-"""
-ReadBlocks = Callable[[Columns, list[str]], Iterable[Block]]
-"""Streams those columns of a file, and appends to the list what the user should know."""
-
-
-def lead_role(columns: Columns) -> str:
-    """The reading whose every sample counts."""
-    return next(role for role in ("current", "shunt", "power") if role in columns)
 
 
 def choose_columns(table: Table, options: Options, instrument: Instrument) -> Columns:
@@ -62,7 +34,8 @@ def choose_columns(table: Table, options: Options, instrument: Instrument) -> Co
     if options.marker:
         columns["marker"] = _marker(table, options.marker)
     columns |= chooser.timing()
-    _give_own_clocks(chooser, columns)
+    if "time" in columns and "date" not in columns and len(times := chooser.clocks()) > 1:
+        give_own_clocks(table, columns, times, is_chosen="time" in chooser.named)
     for role, column in list(columns.items()):
         units = table.unit_column(column.index)
         if column.unit and units and (quantity := units[1].quantity) == column.unit.quantity:
@@ -197,10 +170,11 @@ class _Chooser:
             ]
         return [self.column(index, wanted_as or role) for index in found]
 
-    def clocks(self) -> list[int]:
-        return [
+    def clocks(self) -> list[Column]:
+        found = (
             i for i, (role, _) in enumerate(self.headings) if role == "time" or self.is_clock(i)
-        ]
+        )
+        return [self.timed(self.column(index, "time")) for index in found]
 
     def is_clock(self, index: int) -> bool:
         return self.headings[index][0] is None and is_moment(self.table.first(index))
@@ -244,44 +218,6 @@ def _add_shunt_check(chooser: _Chooser, columns: Columns) -> None:
         columns |= {"shunt": shunt, "current check": columns.pop("current")}
     else:
         columns["shunt check"] = shunt
-
-
-def _give_own_clocks(chooser: _Chooser, columns: Columns) -> None:
-    """Where each signal has a time column, the current's is the time."""
-    if "time" not in columns or "date" in columns or len(chooser.clocks()) < 2:
-        return
-    table, time = chooser.table, columns["time"]
-    times = (chooser.timed(chooser.column(i, "time")) for i in chooser.clocks())
-    clocks = {c.index: c for c in times if _kind_of_clock(table, c) == _kind_of_clock(table, time)}
-    clock_of = table.own_clocks(list(clocks))
-    own = clock_of.get(columns[lead_role(columns)].index)
-    if own is None or ("time" in chooser.named and own != time.index):
-        return
-    columns["time"] = clocks[own]
-    for role, column in list(columns.items()):
-        other = clock_of.get(column.index, own)
-        its, leads = (seconds_of(table, clocks[clock]) for clock in (other, own))
-        if np.allclose(its, leads, rtol=0, atol=1e-9, equal_nan=True):
-            continue
-        if role == "voltage":
-            columns["voltage time"] = clocks[other]
-        elif role == "marker":
-            raise table.refusal(
-                f"{column.name!r} has a clock of its own. Export it with the current's"
-            )
-        else:
-            del columns[role]
-
-
-def seconds_of(table: Table, time: Column) -> Floats:
-    return table.clock(time.index) / (time.unit.per_si if time.unit else 1)
-
-
-def _kind_of_clock(table: Table, time: Column) -> tuple[bool, bool, bool]:
-    """Clocks of two kinds, such as a device's and its host's, have no common zero."""
-    first = table.first(time.index)
-    is_unix = bool(time.unit and (seconds_of(table, time) > UNIX_TIME_S[0]).any())
-    return bool(time.unit or is_moment(first)), is_moment(first), is_unix
 
 
 def _marker(table: Table, name: str) -> Column:

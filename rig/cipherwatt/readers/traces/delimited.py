@@ -8,11 +8,11 @@ import numpy as np
 from cipherwatt.base import text_files as text
 from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces.assemble import table_trace
-from cipherwatt.readers.traces.columns import Columns
 from cipherwatt.readers.traces.layout import Layout, find_layout
 from cipherwatt.readers.traces.lines import LineReader
 from cipherwatt.readers.traces.model import Block, Options, Trace
 from cipherwatt.readers.traces.quick import QuickParser, data_blocks, parse_ahead
+from cipherwatt.readers.traces.roles import Columns
 from cipherwatt.readers.traces.source import Source
 
 MAX_OTHER_LINES = 2_000_000

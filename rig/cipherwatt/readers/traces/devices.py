@@ -10,8 +10,8 @@ import numpy as np
 
 from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces.cells import is_value
-from cipherwatt.readers.traces.columns import Column, Columns
 from cipherwatt.readers.traces.model import Flags, Floats
+from cipherwatt.readers.traces.roles import Column, Columns
 from cipherwatt.readers.traces.table import Table
 from cipherwatt.readers.traces.units import folded
 

@@ -144,7 +144,7 @@ def _samples(reader: Any, signal: Any, sample_id: int, count: int) -> Floats:
         # Within a chunk the library shifts packed samples by their id, not by their place in it.
         skip = first % signal.samples_per_data
         packed = reader.fsr(signal.signal_id, first - skip, skip + count)
-        data = (packed[:, None] >> np.arange(0, 8, bits, np.uint8) & (1 << bits) - 1).ravel()
+        data = (packed[:, None] >> np.arange(0, 8, bits, dtype=np.uint8) & (1 << bits) - 1).ravel()
         data = data[skip : skip + count].astype(np.int8)
         if kind == _SIGNED:
             data = (data ^ 8) - 8

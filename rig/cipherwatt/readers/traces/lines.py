@@ -10,10 +10,10 @@ import numpy as np
 from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces.cells import MISSING, is_value
 from cipherwatt.readers.traces.clock import MomentParser
-from cipherwatt.readers.traces.columns import Column, Columns
 from cipherwatt.readers.traces.devices import label_code
 from cipherwatt.readers.traces.layout import COMMENT, Layout, records
 from cipherwatt.readers.traces.model import Block
+from cipherwatt.readers.traces.roles import Column, Columns
 from cipherwatt.readers.traces.table import Table
 from cipherwatt.readers.traces.units import parse_unit
 

@@ -11,10 +11,10 @@ import pyarrow as pa
 from cipherwatt.base.errors import InputError
 from cipherwatt.readers.traces import arrow
 from cipherwatt.readers.traces.assemble import table_trace
-from cipherwatt.readers.traces.columns import Columns
 from cipherwatt.readers.traces.layout import HEAD_LINES
 from cipherwatt.readers.traces.lines import cell_parser, start_clock
 from cipherwatt.readers.traces.model import Block, Floats, Options, Trace
+from cipherwatt.readers.traces.roles import Columns
 from cipherwatt.readers.traces.source import Source
 from cipherwatt.readers.traces.table import MAX_COLUMNS, Table
 

@@ -5,12 +5,44 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cipherwatt.readers.traces.columns import Columns, ReadBlocks, lead_role
+from cipherwatt.readers.traces.clock import is_moment
 from cipherwatt.readers.traces.model import Block, Floats, rows_where
+from cipherwatt.readers.traces.roles import Column, Columns, ReadBlocks, lead_role
 from cipherwatt.readers.traces.table import Table
-from cipherwatt.readers.traces.timing import origin_s
+from cipherwatt.readers.traces.timing import UNIX_TIME_S, origin_s, seconds_of
 
 _WHEN = ("time", "time unit", "date", "index")
+
+
+def give_own_clocks(table: Table, columns: Columns, times: list[Column], is_chosen: bool) -> None:
+    """Where each signal has a time column, the current's is the time."""
+    time = columns["time"]
+    clocks = {c.index: c for c in times if _kind_of_clock(table, c) == _kind_of_clock(table, time)}
+    clock_of = table.own_clocks(list(clocks))
+    own = clock_of.get(columns[lead_role(columns)].index)
+    if own is None or (is_chosen and own != time.index):
+        return
+    columns["time"] = clocks[own]
+    for role, column in list(columns.items()):
+        other = clock_of.get(column.index, own)
+        its, leads = (seconds_of(table, clocks[clock]) for clock in (other, own))
+        if np.allclose(its, leads, rtol=0, atol=1e-9, equal_nan=True):
+            continue
+        if role == "voltage":
+            columns["voltage time"] = clocks[other]
+        elif role == "marker":
+            raise table.refusal(
+                f"{column.name!r} has a clock of its own. Export it with the current's"
+            )
+        else:
+            del columns[role]
+
+
+def _kind_of_clock(table: Table, time: Column) -> tuple[bool, bool, bool]:
+    """Clocks of two kinds, such as a device's and its host's, have no common zero."""
+    first = table.first(time.index)
+    is_unix = bool(time.unit and (seconds_of(table, time) > UNIX_TIME_S[0]).any())
+    return bool(time.unit or is_moment(first)), is_moment(first), is_unix
 
 
 def logged_apart(table: Table, columns: Columns) -> bool:

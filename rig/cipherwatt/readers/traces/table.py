@@ -74,20 +74,26 @@ class Table:
         following = (i for i in range(column + 1, len(self.names)) if self.first(i))
         beside = range(column + 1, next(following, len(self.names)))
         name = folded(self.names[column])
-        role, is_the_value = read_heading(name)[0], name in ("value", "reading")
-        named = {i for i in self._unit_columns if _UNIT_NAME.fullmatch(folded(self.names[i]))}
-        for index in sorted(self._unit_columns, key=lambda i: (i not in named, i not in beside)):
+        (role, own_unit), is_the_value = read_heading(name), name in ("value", "reading")
+        named = self._called_unit
+        candidates = named.union(i for i in beside if i in self._unit_columns)
+        for index in sorted(candidates, key=lambda i: (i not in named, i not in beside, i)):
             unit = self._unit_columns[index]
             fits = quantity_of(role or "") == unit.quantity
             if index in named:
                 belongs = fits or is_the_value or (index in beside and role is None)
             else:
-                # Without that name, a column of `A` may as well be the label of a channel.
+                # Without that name, it may be a meter's range, and `A` the label of a channel.
                 belongs = index in beside and set(map(folded, self.cells(index))) - {""} != {"a"}
+                belongs &= not own_unit and read_heading(self.names[index])[0] != ""
                 belongs &= fits or is_the_value or name.isdecimal()
             if belongs:
                 return index, unit
         return None
+
+    @cached_property
+    def _called_unit(self) -> set[int]:
+        return {i for i in self._unit_columns if _UNIT_NAME.fullmatch(folded(self.names[i]))}
 
     @cached_property
     def _unit_columns(self) -> dict[int, Unit]:

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from cipherwatt.readers.traces import clock
-from cipherwatt.readers.traces.columns import UNIX_TIME_S, Column, Columns, seconds_of
 from cipherwatt.readers.traces.instruments import Instrument
 from cipherwatt.readers.traces.model import Floats, Options
+from cipherwatt.readers.traces.roles import Column, Columns
 from cipherwatt.readers.traces.table import Table
 from cipherwatt.readers.traces.units import Unit
+
+UNIX_TIME_S = (1e9, 4e9)
 
 
 class Times:
@@ -33,6 +35,10 @@ class Times:
         if self._origin_s is None and len(known := time[np.isfinite(time)]):
             self._origin_s = known[0] if known[0] > UNIX_TIME_S[0] else 0
         return self._unwrap(time - self._origin_s if self._origin_s else time)
+
+
+def seconds_of(table: Table, time: Column) -> Floats:
+    return table.clock(time.index) / (time.unit.per_si if time.unit else 1)
 
 
 def origin_s(table: Table, time: Column) -> float:

@@ -41,7 +41,7 @@ _UNITS |= dict.fromkeys(["day", "days"], Unit("time", "days", 1 / 86_400))
 
 _ROLES = {
     "": r"delta|^dt\b|interval|period|duration|latency|limit|\bset|range|\b(min|max|std|peak)"
-    r"|energy|charge|factor|\bohm|zone",
+    r"|energy|charge|factor|\bohm|zone|^(note|comment|remark)s?$",
     "overflow": r"overflow|\bovf\b",
     "time": r"time|date|elapsed|epoch|clock|\b(t|ts|zeit|temps|tiempo|tempo)\b",
     "index": r"^(sample|index|idx|n|seq|sequence)( ?(no|number|index|id))?$",
