@@ -33,13 +33,8 @@ def life(life_s: Estimate) -> str:
         return "unknown"
     if math.isnan(life_s.low):
         return f"under {duration(life_s.high)}"
-    value, low, high = (_two_digits(end / size) for end in vars(life_s).values())
+    value, low, high = (number(end / size, 2) for end in vars(life_s).values())
     return f"{value} {unit} ({low}\N{EN DASH}{high})"
-
-
-def _two_digits(value: float) -> str:
-    """Rounded first, or 99.6 would be written 1e+02."""
-    return number(float(round(value)) if value >= 10 else value, 2)
 
 
 def energy(joules: float) -> str:

@@ -16,7 +16,7 @@ def number(value: object, digits: int = 3) -> str:
         return "–"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, int) or (isinstance(value, float) and abs(value) >= 10**digits):
+    if isinstance(value, int) or (isinstance(value, float) and abs(value) >= 10**digits - 0.5):
         return f"{value:,.0f}"
     return f"{value:,.{digits}g}" if isinstance(value, float) else str(value)
 

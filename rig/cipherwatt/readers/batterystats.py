@@ -110,6 +110,9 @@ def _coulombs(mah: str) -> float:
 
 def _time_on_battery(text: str) -> float | None:
     spans = re.findall(r"Time on battery: ((?:\d+[dhms]+ )+)", text)
-    if not spans:
-        return None
-    return sum(int(n) * _SECONDS[unit] for n, unit in re.findall(r"(\d+)(ms|[dhms])", spans[-1]))
+    return seconds(spans[-1]) if spans else None
+
+
+def seconds(text: str) -> float:
+    """Of a time as Android writes it: `1m 2s 500ms`."""
+    return sum(int(n) * _SECONDS[unit] for n, unit in re.findall(r"(\d+)(ms|[dhms])\b", text))

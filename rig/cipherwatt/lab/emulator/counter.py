@@ -1,19 +1,17 @@
 """Counts cycles inside Unicorn, with the native hook in hook.c."""
 
 import ctypes
-import hashlib
 import mmap
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from ctypes import c_uint32, c_uint64, c_void_p
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from unicorn import UC_HOOK_BLOCK, UC_HOOK_CODE, arm_const
 from unicorn.unicorn_py3.unicorn import Uc, UcError, uclib
 
-from cipherwatt.base import project
+from cipherwatt.base.native import load_library
 from cipherwatt.lab.emulator.pricing import Flash, Price
 from cipherwatt.lab.programs import run_program
 
@@ -164,14 +162,5 @@ class Counter:
 
 @cache
 def _library() -> ctypes.CDLL:
-    source = Path(__file__).with_name("hook.c")
-    name = f"hook-{hashlib.sha256(source.read_bytes()).hexdigest()[:16]}.so"
-    library = project.cache_dir().resolve() / "emulator" / name
-    if not library.exists():
-        library.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=library.parent) as scratch:
-            draft = Path(scratch) / name
-            flags = ["-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
-            run_program("gcc", *flags, source, "-o", draft, failed="gcc cannot build the hook")
-            draft.rename(library)
-    return ctypes.CDLL(str(library))
+    compile_it = partial(run_program, failed="gcc cannot build the hook")
+    return load_library(Path(__file__).with_name("hook.c"), compile_it)

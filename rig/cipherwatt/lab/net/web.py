@@ -46,7 +46,8 @@ def listening(
 
 def nginx(host: Host, port: int, program: str = "nginx") -> AbstractContextManager[None]:
     """With the nginx.conf in the host's scratch folder."""
-    command = program, "-p", str(host.workdir), "-c", "nginx.conf", "-e", "stderr"
+    # No -e, which nginx 1.18 lacks. An alert that it cannot open its own log is harmless.
+    command = program, "-p", str(host.workdir), "-c", "nginx.conf"
     return listening(host, "nginx", command, port)
 
 

@@ -17,6 +17,7 @@ from pathlib import Path, PurePosixPath
 from cipherwatt.base.errors import InputError, TrialError
 from cipherwatt.lab.finding import Finding, Findings
 from cipherwatt.lab.rig import Rig
+from cipherwatt.readers.batterystats import seconds
 from cipherwatt.runs.plan import TargetKind
 
 SHELL_UID = "2000"
@@ -25,7 +26,6 @@ _STATUS = "cipherwatt-status="
 _FIRST_SDK_TO_BILL_USERS = 23
 """Android 6. Earlier ones look at live processes now and then, and bill none that has ended."""
 _SHELL_CPU = re.compile(rf"(?m)^  {SHELL_UID}:\n(?:(?!  \w+:$).*\n)*? +Total cpu time: (.*)")
-_SECONDS = {"d": 86_400, "h": 3_600, "m": 60, "s": 1, "ms": 1e-3}
 
 
 KIND = TargetKind("Android phone")
@@ -96,8 +96,7 @@ class Phone:
 def shell_cpu_s(batterystats: str) -> float:
     """The kernel's count of the shell's CPU time, as far as Android has billed it to the shell."""
     total = _SHELL_CPU.search(batterystats)
-    parts = re.findall(r"(\d+)(ms|[dhms])\b", total[1]) if total else []
-    return sum(int(count) * _SECONDS[unit] for count, unit in parts)
+    return seconds(total[1]) if total else 0
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from cipherwatt.base.errors import InputError
 from cipherwatt.lab.net import certificates
 from cipherwatt.lab.net.openssl import SUITES
 from cipherwatt.lab.net.payloads import json_payload
-from cipherwatt.lab.net.web import listening, nginx_version, take_lines
+from cipherwatt.lab.net.web import listening, nginx, nginx_version, take_lines
 from cipherwatt.lab.targets.host import Host, run
 from cipherwatt.studies.gateway.design import SIZES
 
@@ -55,13 +55,9 @@ class Servers:
         self.host = host
         self._apache = find_apache(host)
         host.put(_site(seed) | self._configuration())
-        commands = {
-            # No -e, which nginx 1.18 lacks. An alert that it cannot open its own log is harmless.
-            "nginx": ("nginx", "-p", str(host.workdir), "-c", "nginx.conf"),
-            "apache": (self._apache, "-d", str(host.workdir), "-f", "apache.conf", "-DFOREGROUND"),
-        }
-        for name, command in commands.items():
-            stack.enter_context(listening(host, name, command, PORTS[name]["http"]))
+        apache = self._apache, "-d", str(host.workdir), "-f", "apache.conf", "-DFOREGROUND"
+        stack.enter_context(nginx(host, PORTS["nginx"]["http"]))
+        stack.enter_context(listening(host, "apache", apache, PORTS["apache"]["http"]))
 
     def versions(self) -> dict[str, str]:
         apache = run(self.host, self._apache, "-v").splitlines()[0].partition(": ")[2]
