@@ -19,12 +19,12 @@ def per_operation(
     """For each trial: `energy_j`, `above_idle_j`, `cpu_s`, and `idle_w`, `provenance`, `profile`.
 
     `idle_w` prices modelled joules again, at another idle power. Measured ones stay as they are,
-    and are above idle by `measured_idle_w`.
+    and are above idle by `measured_idle_w`, unless they were imported with a baseline of their own.
     """
     own = trials.reindex(columns=[*(f"{role}_{total}" for total in _TOTALS), "duration_s"])
     own = own.set_axis([*_TOTALS, "duration_s"], axis=1)
     modelled = own["provenance"] == Provenance.MODELLED
-    own["idle_w"] = own["idle_w"].where(modelled, measured_idle_w)
+    own["idle_w"] = own["idle_w"].where(modelled | own["idle_w"].notna(), measured_idle_w)
     own["above_idle_j"] = own["energy_j"] - own["idle_w"] * own["duration_s"]
     if idle_w is not None:
         priced = modelled & own["idle_w"].notna()  # An imported file need not say its idle power.

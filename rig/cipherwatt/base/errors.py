@@ -11,6 +11,11 @@ class TrialError(Exception):
     """One attempt at a cell does not count. The campaign records the cause and goes on."""
 
 
+def explained(error: InputError | OSError) -> str:
+    place, cause = getattr(error, "filename", None), getattr(error, "strerror", None) or error
+    return f"{place}: {cause}" if place else str(cause)
+
+
 def warn(text: str) -> None:
     print(f"warning: {printable(text)}", file=sys.stderr, flush=True)
 

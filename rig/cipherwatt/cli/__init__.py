@@ -16,7 +16,7 @@ from pathlib import Path
 
 import typer
 
-from cipherwatt.base.errors import InputError
+from cipherwatt.base.errors import InputError, explained, printable
 from cipherwatt.cli import commands
 
 
@@ -62,8 +62,7 @@ def exit_on_input_error(leave: Callable[[int], object] = sys.exit) -> Iterator[N
     try:
         yield
     except (InputError, OSError) as error:
-        place, cause = getattr(error, "filename", None), getattr(error, "strerror", None) or error
-        print(f"cipherwatt: {f'{place}: ' if place else ''}{cause}", file=sys.stderr, flush=True)
+        print(f"cipherwatt: {printable(explained(error))}", file=sys.stderr, flush=True)
         leave(2)
 
 

@@ -1,17 +1,13 @@
-"""The options that say how to read a trace, shared by `energy` and `import`."""
+"""The options that say how to read a recording, shared by `energy` and `import`."""
 
 import math
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
-from cipherwatt.base.errors import InputError
-from cipherwatt.readers.traces import Options
-from cipherwatt.readers.traces.columns import parse_choices
-
-LARGEST = 10**12
-"""Far beyond any meter, and far enough from a float's limits for every result to be finite."""
-POSITIVE = 1 / LARGEST
+from cipherwatt.analysis.method import LARGEST, POSITIVE
+from cipherwatt.base.sensor_chips import CHIPS
 
 
 def option(*names: str, metavar: str, help: str, least: float | None = None) -> Any:
@@ -46,30 +42,33 @@ Select = Annotated[
     option(metavar="COLUMN=LABEL", help="Read only these rows, such as one device's."),
 ]
 Decimal = Annotated[Literal[".", ","] | None, typer.Option(help="The decimal mark.")]
-
-
-def window_of(start: float | None, end: float | None) -> tuple[float, float]:
-    first, last = -math.inf if start is None else start, math.inf if end is None else end
-    if not first < last:
-        raise InputError(f"a window from {first:g} s to {last:g} s is empty. Swap its ends.")
-    return first, last
-
-
-def how_to_read(
-    voltage: Voltage,
-    shunt: Shunt,
-    rate: Rate,
-    column: Columns,
-    unit: Units,
-    decimal: Decimal,
-    marker: str | None = None,
-    select: Select = None,
-) -> Options:
-    labels: dict[str, str] = {}
-    for pair in select or []:
-        name, _, label = (part.strip() for part in pair.partition("="))
-        if not name or not label or name in labels:
-            raise InputError(f"--select {pair}: write COLUMN=LABEL, and each column once.")
-        labels[name] = label
-    columns, units = parse_choices(column or [], unit or [])
-    return Options(voltage, shunt, rate, columns, units, decimal, marker, labels)
+Marker = Annotated[str | None, option(metavar="CHANNEL", help="Count only while this is high.")]
+Operations = Annotated[
+    int | None,
+    typer.Option(
+        min=1, max=LARGEST, metavar="N", help="Operations counted. Default: marker pulses."
+    ),
+]
+Idle = Annotated[
+    tuple[float, float] | None,
+    option(metavar="FROM TO", help="Seconds that give the idle baseline."),
+]
+IdlePower = Annotated[float | None, option(metavar="W", help="A known idle baseline.", least=0)]
+SkipGaps = Annotated[bool, typer.Option("--skip-gaps", help="Do not bridge gaps.")]
+Sensor = Annotated[
+    str | None, option(metavar="NAME", help=f"{' or '.join(CHIPS)}, for an error bar.")
+]
+ShuntTolerance = Annotated[float, option(metavar="PERCENT", help="For the error bar.", least=0)]
+CaptureFile = Annotated[Path | None, option(metavar="FILE", help="A capture of the same test.")]
+Offset = Annotated[
+    float | None, option(metavar="S", help="The capture's first frame, on the trace's axis.")
+]
+Align = Annotated[
+    str | None, option(metavar="auto|CHANNEL", help="Find that from the current, or a marker.")
+]
+OffsetError = Annotated[
+    float | None, option(metavar="S", help="How far off --offset or the clocks may be.", least=0)
+]
+Address = Annotated[
+    str | None, option(metavar="IP", help="The device's, if the capture has others' traffic.")
+]

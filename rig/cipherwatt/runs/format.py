@@ -50,6 +50,8 @@ class Manifest(BaseModel):
     commit: str | None = None
     tools: dict[str, str] = {}
     machine: dict[str, Any] = {}
+    factors: list[str] | None = None
+    """Only a user's own experiment has them."""
     planned_trials: int
     started: str
     resumed: list[dict[str, Any]] = []
@@ -70,6 +72,8 @@ class Trial(BaseModel):
     values: dict[str, Any] = {}
     attachments: dict[str, tuple[int, int]] = {}
     """Offset and length of this trial's gzip member in each `<name>.gz`."""
+    withdrawn: bool | None = None
+    """If set, the line is no attempt: it withdraws or restores the earlier one of this repeat."""
 
 
 def trial_key(cell: Mapping[str, Any], repeat: int) -> str:

@@ -12,6 +12,7 @@ from cipherwatt.analysis.quantities import Quantity, cell_name, observations
 from cipherwatt.readers.siege import parse_siege
 from cipherwatt.runs.captures import CaptureTables
 from cipherwatt.runs.counts import CountTable
+from cipherwatt.runs.experiment import ingest_experiment
 from cipherwatt.runs.parquet import ParquetTable
 from cipherwatt.runs.samples import SampleTable
 from cipherwatt.runs.store import Run
@@ -24,6 +25,12 @@ def ingest(runs: Sequence[Run], folder: Path, quantities: Sequence[Quantity] = (
     """Write the tables of one study: its recording, and then its imported cells."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
+    for run in runs:
+        run.verify()
+    (folder / "runs.json").write_text(json.dumps([_summary(run) for run in runs], indent=1))
+    if runs and runs[0].manifest.factors is not None:
+        ingest_experiment(runs[0], folder)
+        return
     cells, rows, sieges = ParquetTable(), ParquetTable(), ParquetTable()
     captures, counts, names = CaptureTables(), CountTable(), {}
     with SampleTable(folder / "samples.parquet") as samples:
@@ -46,7 +53,6 @@ def ingest(runs: Sequence[Run], folder: Path, quantities: Sequence[Quantity] = (
     captures.connections.write(folder / "connections.parquet")
     captures.steps.write(folder / "steps.parquet")
     ParquetTable(_failures(runs)).write(folder / "failures.parquet")
-    (folder / "runs.json").write_text(json.dumps([_summary(run) for run in runs], indent=1))
     if names and quantities:
         found = observations(runs[0].manifest.study, quantities, partial(read_tidy, folder), names)
         found.to_parquet(folder / "observations.parquet")
@@ -61,6 +67,7 @@ def _failures(runs: Sequence[Run]) -> Iterator[dict[str, Any]]:
 
 def _summary(run: Run) -> dict[str, Any]:
     counts = {"finished_trials": sum(1 for _ in run.trials())}
-    counts["failed_attempts"] = sum(1 for _ in run.journal()) - counts["finished_trials"]
+    counts["failed_attempts"] = sum(line.error is not None for line in run.journal())
+    counts["withdrawn_trials"] = sum(bool(row.withdrawal) for row in run.imported_rows())
     counts["size_bytes"] = sum(path.stat().st_size for path in run.files())
     return {"name": run.path.name} | run.manifest.model_dump() | counts

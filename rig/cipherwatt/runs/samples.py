@@ -13,12 +13,13 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel, Field, ValidationError
 
 from cipherwatt.analysis.energy import WHOLE, Energy, Window, integrate
+from cipherwatt.analysis.method import Method
 from cipherwatt.base.errors import InputError, warn
 from cipherwatt.base.labels import Provenance
 from cipherwatt.base.schema import Positive, problems
 from cipherwatt.readers.traces import Chunk, Trace, open_trace
 from cipherwatt.runs.format import IMPORTED, Trial
-from cipherwatt.runs.imported import stored_file, stored_reading
+from cipherwatt.runs.imported import Shelf, stored_method
 from cipherwatt.runs.store import Run
 
 _BATCH_ROWS = 200_000
@@ -60,10 +61,12 @@ class SampleTable:
             if name.startswith("samples."):
                 _, meter, role, _ = name.split(".")
                 try:
-                    with _opened(run, trial, name) as (trace, window):
-                        found = self._add(trace, window, number, role, meter)
+                    with _opened(run, trial, name) as (trace, method):
+                        found = self._add(trace, method, number, role, meter)
                 except InputError as error:
-                    raise InputError(f"{run.pack(name)}, trial {number}: {error}") from error
+                    fix = " `cipherwatt import --withdraw` sets a row aside."
+                    said = f"{error}{fix * (run.manifest.grid == IMPORTED)}"
+                    raise InputError(f"{run.pack(name)}, trial {number}: {said}") from error
                 if (found["energy_j"] or 0) < 0:
                     warn(f"{run.pack(name)}, trial {number}: negative energy. Swapped leads?")
                 by_role.setdefault(role, []).append(found)
@@ -75,9 +78,10 @@ class SampleTable:
         return columns
 
     def _add(
-        self, trace: Trace, window: Window, number: int, role: str, meter: str
+        self, trace: Trace, method: Method, number: int, role: str, meter: str
     ) -> dict[str, Any]:
-        energy = integrate(trace, window)
+        window = method.window
+        energy = integrate(trace, window, idle=method.idle, skip_gaps=method.skip_gaps)
         labels = {"role": role, "meter": meter, "provenance": trace.provenance.value}
         first_s, last_s = math.inf, -math.inf
         for chunk in trace:
@@ -89,6 +93,8 @@ class SampleTable:
             "window_excess": 1 - energy.duration_s / (last_s - first_s),
             "warnings": " ".join(energy.warnings),
         }
+        if idle_w := energy.idle.mean_power_w if energy.idle else method.idle_power_w:
+            found["idle_w"] = idle_w
         return found | _power_profile(trace, energy)
 
     def _store(self, chunk: Chunk, origin_s: float, number: int, labels: dict[str, str]) -> None:
@@ -148,15 +154,15 @@ def _power_profile(trace: Trace, energy: Energy) -> dict[str, Any]:
 
 
 @contextmanager
-def _opened(run: Run, trial: Trial, name: str) -> Iterator[tuple[Trace, Window]]:
-    """A trace, and the test's own span on that trace's time axis."""
+def _opened(run: Run, trial: Trial, name: str) -> Iterator[tuple[Trace, Method]]:
+    """A trace, and how to read it: above all, the test's own span on its time axis."""
     if run.manifest.grid == IMPORTED:
-        options, window = stored_reading(trial)
-        with stored_file(run, trial, name).trace(options) as trace:
-            yield trace, window
+        with Shelf() as shelf:
+            method = stored_method(trial)
+            yield open_trace(shelf.stored(run, trial, name).source(), method.options), method
         return
     trace = _parsed_once(open_trace(run.attachment(trial, name)))
-    yield trace, own_span(trace, trial)
+    yield trace, Method(window=own_span(trace, trial))
 
 
 def _parsed_once(trace: Trace) -> Trace:

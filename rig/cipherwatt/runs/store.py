@@ -6,7 +6,7 @@ import json
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -26,6 +26,14 @@ from cipherwatt.runs.format import (
 )
 
 RESTORE = "Restore it from git or a backup"
+
+
+class ImportedRow(NamedTuple):
+    number: int
+    """From 1, in the order of importing."""
+    trial: Trial
+    withdrawal: Trial | None = None
+    """The line that withdrew it, with the value `reason`."""
 
 
 class Run:
@@ -51,7 +59,19 @@ class Run:
 
     def trials(self) -> Iterator[Trial]:
         """The attempts that count."""
+        if self.manifest.grid == IMPORTED:
+            return (row.trial for row in self.imported_rows() if row.withdrawal is None)
         return (trial for trial in self.journal() if trial.error is None)
+
+    def imported_rows(self) -> list[ImportedRow]:
+        rows: dict[str, ImportedRow] = {}
+        for line in self.journal():
+            key = trial_key(line.cell, line.repeat)
+            if line.withdrawn is None:
+                rows[key] = ImportedRow(len(rows) + 1, line)
+            elif key in rows:
+                rows[key] = rows[key]._replace(withdrawal=line if line.withdrawn else None)
+        return list(rows.values())
 
     def pack(self, name: str) -> Path:
         return self.path / f"{name}.gz"
@@ -80,14 +100,19 @@ class Run:
     def pack_ends(self) -> dict[Path, int]:
         """Where each pack's last trial ends. Refuses a journal that no recording would write."""
         ends: dict[Path, int] = {}
-        seen = set()
+        seen, members = set(), set()
         for number, trial in enumerate(self.journal(), 1):
+            if trial.withdrawn is not None:
+                continue
             place = f"{self.path / JOURNAL}, line {number}"
             if (key := trial_key(trial.cell, trial.repeat)) in seen:
                 raise InputError(f"{place}: this trial was recorded before. Remove the line")
             if trial.error is None:
                 seen.add(key)
             for name, (offset, length) in trial.attachments.items():
+                if self.manifest.grid == IMPORTED and (name, offset, length) in members:
+                    continue  # Windows of one trace share it.
+                members.add((name, offset, length))
                 if offset < ends.get(self.pack(name), 0):
                     raise InputError(f"{place}: out of the order of recording. {RESTORE}")
                 ends[self.pack(name)] = offset + length
@@ -151,7 +176,7 @@ def chosen_runs(bench: str, named: str | None = None) -> dict[str, list[Run]]:
     recorded = sorted((run for run in runs if run.manifest.grid != IMPORTED), key=rank)
     chosen = {run.manifest.study: [run] for run in recorded}
     for run in runs:
-        if run.manifest.grid == IMPORTED:
+        if run.manifest.grid == IMPORTED and any(run.trials()):
             chosen.setdefault(run.manifest.study, []).append(run)
     return chosen
 

@@ -10,7 +10,7 @@ import json
 import os
 import shutil
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from itertools import count
@@ -20,6 +20,9 @@ from typing import Any
 from cipherwatt.base.errors import InputError, warn
 from cipherwatt.runs.format import JOURNAL, MANIFEST, ROWS, SET_ASIDE, Manifest, Outcome, Trial
 from cipherwatt.runs.store import RESTORE, Run, holds_run, sha256
+
+Places = Mapping[str, tuple[int, int]]
+_NONE: Places = {}
 
 
 class RunWriter(Run):
@@ -43,20 +46,18 @@ class RunWriter(Run):
         if (journal := path / JOURNAL).exists():
             self._cut_to({journal: journal.read_bytes().rfind(b"\n") + 1})
 
-    def append(self, trial: Trial, outcome: Outcome | None = None) -> None:
+    def append(self, trial: Trial, outcome: Outcome | None = None, stored: Places = _NONE) -> Trial:
+        """`stored` has the places of those attachments that an earlier trial holds already."""
         if self.manifest.finished:
             self.update(finished=None, checksums={})
         if outcome is not None:
             files = outcome.attachments | ({ROWS: _columns(outcome.rows)} if outcome.rows else {})
             self._make_room(files)
-            places = {
-                name: _append(self.pack(name), gzip.compress(content, self._compression, mtime=0))
-                for name, content in files.items()
-            }
-            self._ends |= {self.pack(name): sum(place) for name, place in places.items()}
+            places = {name: stored.get(name) or self._add(name, files[name]) for name in files}
             trial = trial.model_copy(update={"values": outcome.values, "attachments": places})
         line = trial.model_dump_json(exclude_defaults=True) + "\n"
         _append(self.path / JOURNAL, line.encode())
+        return trial
 
     def finish(self, **changes: object) -> None:
         self.verify()  # A checksum must not vouch for what was damaged during the recording.
@@ -67,22 +68,28 @@ class RunWriter(Run):
         self.manifest = self.manifest.model_copy(update=changes)
         _replace_manifest(self.path, self.manifest)
 
-    def append_or_nothing(self, trial: Trial, outcome: Outcome) -> None:
-        """Add a trial and finish the run, or else leave every file as it was."""
-        self._make_room(outcome.attachments)
+    @contextmanager
+    def all_or_nothing(self, attachments: Collection[str] = ()) -> Iterator[None]:
+        """Finish the run with all that the block appends, or else leave every file as it was."""
+        self._make_room(attachments)
         kept = self.path / f".{MANIFEST}.kept"  # Undoing must need no room on a full disk.
         with ExitStack() as always, ExitStack() as undo:
             always.callback(kept.unlink, missing_ok=True)
             shutil.copy2(self.path / MANIFEST, kept)
             undo.callback(kept.replace, self.path / MANIFEST)
-            for path in (*map(self.pack, outcome.attachments), self.path / JOURNAL):
+            for path in (*map(self.pack, attachments), self.path / JOURNAL):
                 if path.exists():
                     undo.callback(os.truncate, path, path.stat().st_size)
                 else:
                     undo.callback(path.unlink, missing_ok=True)
-            self.append(trial, outcome)
+            yield
             self.finish()
             undo.pop_all()
+
+    def _add(self, name: str, content: bytes) -> tuple[int, int]:
+        place = _append(self.pack(name), gzip.compress(content, self._compression, mtime=0))
+        self._ends[self.pack(name)] = sum(place)
+        return place
 
     def _make_room(self, names: Iterable[str]) -> None:
         for pack in map(self.pack, names):

@@ -107,7 +107,7 @@ def test_a_pipe_is_stored_whole(cli, project):
 
 
 def test_an_endless_file_is_refused(cli, project, monkeypatch):
-    monkeypatch.setattr("cipherwatt.studies.across.importing.files._LARGEST_BYTES", 1000)
+    monkeypatch.setattr("cipherwatt.runs.imported.LARGEST_BYTES", 1000)
     where = "gateway", "--bench", "lab", "--cell", CELL, "--requests", 10
     assert "larger than" in cli("import", *where, "--trace", "server=/dev/zero").err
 

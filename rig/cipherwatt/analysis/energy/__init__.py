@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from cipherwatt.analysis.energy.faults import Findings
 from cipherwatt.analysis.energy.outliers import Outliers
@@ -12,7 +14,7 @@ from cipherwatt.analysis.energy.totals import Pulses, Totals
 from cipherwatt.base.errors import InputError
 from cipherwatt.base.labels import Provenance
 from cipherwatt.base.text import quantity
-from cipherwatt.readers.traces.model import Trace
+from cipherwatt.readers.traces.model import Floats, Trace
 
 Window = tuple[float, float]
 """From and to, in seconds on the trace's own axis."""
@@ -29,6 +31,12 @@ class Energy:
     warnings: list[str]
     pulses: int | None = None
     idle: "Energy | None" = None
+    extent: Window = WHOLE
+    """The part of the window that has samples."""
+    step_s: float = math.nan
+    """The usual time from one sample to the next."""
+    each_pulse: Floats = field(default_factory=lambda: np.empty(0), compare=False)
+    """As `Pulses.each`."""
 
     @property
     def mean_current_a(self) -> float | None:
@@ -46,22 +54,26 @@ def integrate(
     idle: Window | None = None,
     skip_gaps: bool = False,
     watch: Callable[[Span], None] | None = None,
+    overview: Callable[[Span], None] | None = None,
 ) -> Energy:
     """A trace opened with a marker counts only from each rising edge to its falling edge.
 
-    `watch` sees every span inside the window.
+    `watch` sees every span inside the window, and `overview` those of the whole trace.
     """
     timeline = Timeline(trace, skip_gaps)
     totals, idle_totals, pulses, findings = Totals(), Totals(), Pulses(), Findings(timeline)
-    idle_outliers = Outliers(trace)
+    idle_outliers, marked_s = Outliers(trace), 0.0
     for whole in timeline:
+        if overview:
+            overview(whole)
         if idle and (span := whole.within(*idle)):
             idle_totals += (part := span.totals())
             idle_outliers.add(span, part)
+            marked_s += 0 if span.marker is None else float(span.widths_s[span.marker[:-1]].sum())
         if span := whole.within(*window):
             totals += (part := span.totals())
             if span.marker is not None:
-                pulses.add(span.marker, span.intervals())
+                pulses.add(span.time_s, span.marker, span.intervals())
             findings.add(span, part)
             if watch:
                 watch(span)
@@ -70,13 +82,20 @@ def integrate(
     if idle:
         warnings += _coverage(timeline, idle, idle_totals)
         warnings += [f"in the idle window, {w}" for w in idle_outliers.warnings(idle_totals)]
+    if marked_s:
+        warnings.append(
+            f"the idle window overlaps a pulse for {quantity(marked_s, 's', 3)}, so the idle power "
+            "is too high, and what is left above it too low"
+        )
     if "marker" in trace.columns:
         totals = pulses.totals
         warnings += _pulse_warnings(trace, pulses)
     if totals.area < 0:
         warnings.append(_negative(totals))
     at_rest = _energy(trace, idle_totals, []) if idle else None
-    return _energy(trace, totals, warnings, pulses.count or None, at_rest)
+    found = _energy(trace, totals, warnings, pulses.count or None, at_rest)
+    extent = max(window[0], timeline.start_s), min(window[1], timeline.end_s)
+    return replace(found, extent=extent, step_s=timeline.tick_s, each_pulse=pulses.each)
 
 
 def _energy(

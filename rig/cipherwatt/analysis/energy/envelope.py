@@ -1,5 +1,7 @@
 """A trace thinned to what a plot can show, with every peak and trough kept."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from cipherwatt.analysis.energy.spans import Span
@@ -24,6 +26,13 @@ class Envelope:
         if len(self.values) > 4 * BUCKETS:
             kept = _extremes(self.time_s, self.values)
             self.time_s, self.values = self.time_s[kept], self.values[kept]
+
+
+@dataclass
+class Picture:
+    whole: Envelope = field(default_factory=Envelope)
+    detail: Envelope = field(default_factory=Envelope)
+    """The first connection that has an energy, or else the window. Empty without either."""
 
 
 def _extremes(time: Floats, values: Floats) -> list[int]:

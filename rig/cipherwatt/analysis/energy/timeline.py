@@ -35,7 +35,7 @@ class Timeline:
         """Most rows share their timestamp, so they are spread evenly over their tick."""
         self.number_step_s = math.inf
         """From one sample number to the next, if they give the time."""
-        self._tick_s = self._gap_s = math.inf
+        self.tick_s = self._gap_s = math.inf
         self._shift_s = 0.0
 
     def __iter__(self) -> Iterator[Span]:
@@ -80,7 +80,7 @@ class Timeline:
             )
         self.coarse = int(np.count_nonzero(steps == 0)) > 0.6 * len(steps)
         if len(forward):
-            self._tick_s = forward[(len(forward) - 1) // 2]
+            self.tick_s = forward[(len(forward) - 1) // 2]
             if self.trace.numbered:
                 self.number_step_s = forward[0]
             if not self.trace.gapless:
@@ -140,7 +140,7 @@ class Timeline:
         has_twin = logged.row[0] == logged.row[1]
         starts = np.append(int(has_twin), np.flatnonzero(np.diff(logged.time_s)) + 1)
         sizes = np.diff(starts, append=len(time))
-        ticks = np.diff(time[starts], append=time[-1]).clip(max=self._tick_s)
+        ticks = np.diff(time[starts], append=time[-1]).clip(max=self.tick_s)
         places = np.arange(starts[0], len(time)) - np.repeat(starts, sizes)
         spread = time.copy()
         spread[starts[0] :] += places * np.repeat(ticks / sizes, sizes)

@@ -8,6 +8,9 @@ import numpy as np
 
 from cipherwatt.readers.traces.model import Flags, Floats
 
+MOST_LISTED = 100_000
+"""Pulses. A noisy channel may have millions."""
+
 
 @dataclass(frozen=True)
 class Totals:
@@ -33,6 +36,8 @@ class Pulses:
     def __init__(self) -> None:
         self.count = 0
         self.totals = Totals()
+        self.rises_s: list[float] = []
+        self._listed: list[list[float]] = []
         self._began_high: bool | None = None
         self._open: Floats | None = None
 
@@ -40,17 +45,26 @@ class Pulses:
     def partial(self) -> bool:
         return bool(self._began_high) or self._open is not None
 
-    def add(self, marker: Flags, intervals: Floats) -> None:
+    @property
+    def each(self) -> Floats:
+        """A row for each whole pulse: when it rose, and its `Totals`."""
+        return np.array([[t, *row] for t, row in zip(self.rises_s, self._listed, strict=False)])
+
+    def add(self, time_s: Floats, marker: Flags, intervals: Floats) -> None:
         """`intervals` has a row of `Totals` for each step between two marker samples."""
         if self._began_high is None:
             self._began_high = bool(marker[0])
         running = np.cumsum(intervals, axis=0)
-        rises = running[marker[1:] & ~marker[:-1]]
+        rising = marker[1:] & ~marker[:-1]
+        self.rises_s += time_s[1:][rising][: MOST_LISTED - len(self.rises_s)].tolist()
+        rises = running[rising]
         falls = running[marker[:-1] & ~marker[1:]]
         if self._open is not None:
             rises = np.vstack([-self._open, rises])
         elif marker[0]:
             falls = falls[1:]
         self.count += len(falls)
-        self.totals += Totals(*(falls - rises[: len(falls)]).sum(axis=0).tolist())
+        whole = falls - rises[: len(falls)]
+        self.totals += Totals(*whole.sum(axis=0).tolist())
+        self._listed += whole[: MOST_LISTED - len(self._listed)].tolist()
         self._open = running[-1] - rises[-1] if len(rises) > len(falls) else None

@@ -1,148 +1,91 @@
-"""Charge and energy from a meter's file."""
+"""Charge and energy from a meter's file, and with a capture, of each message."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-from cipherwatt.analysis.energy import Energy, integrate
-from cipherwatt.analysis.energy.envelope import Envelope
-from cipherwatt.analysis.energy.summary import summarise
-from cipherwatt.analysis.sensors import named_sensor
+from cipherwatt.analysis.energy.envelope import Picture
+from cipherwatt.analysis.method import Method
+from cipherwatt.analysis.recording import Measurement, measure
 from cipherwatt.base.errors import InputError
 from cipherwatt.base.progress import Progress
-from cipherwatt.base.sensor_chips import CHIPS
-from cipherwatt.base.text import quantity
+from cipherwatt.cli import options
 from cipherwatt.cli.battery import show_battery
-from cipherwatt.cli.options import (
-    LARGEST,
-    Columns,
-    Decimal,
-    End,
-    Rate,
-    Select,
-    Shunt,
-    Start,
-    Units,
-    Voltage,
-    how_to_read,
-    option,
-    window_of,
-)
-from cipherwatt.cli.output import JsonFlag, emit, printable, table
+from cipherwatt.cli.output import JsonFlag, emit, printable
 from cipherwatt.readers.batterystats import is_batterystats
-from cipherwatt.readers.traces import Source, Trace, is_text, open_trace
-
-if TYPE_CHECKING:
-    from rich.table import Table
-
-_ROWS = {
-    "duration_s": ("duration", "s"),
-    "mean_current_a": ("mean current", "A"),
-    "mean_power_w": ("mean power", "W"),
-    "charge_c": ("charge", "C"),
-    "charge_error_c": ("charge error, at most ±", "C"),
-    "energy_j": ("energy", "J"),
-    "energy_error_j": ("energy error, at most ±", "J"),
-    "idle_power_w": ("idle power", "W"),
-    "net_charge_c": ("charge above idle", "C"),
-    "net_energy_j": ("energy above idle", "J"),
-    "charge_per_operation_c": ("charge per operation", "C"),
-    "energy_per_operation_j": ("energy per operation", "J"),
-    "net_energy_per_operation_j": ("energy above idle per operation", "J"),
-}
+from cipherwatt.readers.traces import Options, Source, is_text
 
 
 def command(
     file: Annotated[Path, typer.Argument(help="A meter's file, or `dumpsys batterystats` output.")],
-    voltage: Voltage = None,
-    shunt: Shunt = None,
-    rate: Rate = None,
-    start: Start = None,
-    end: End = None,
-    marker: Annotated[
-        str | None, option(metavar="CHANNEL", help="Count only while this is high.")
-    ] = None,
-    operations: Annotated[
-        int | None,
-        typer.Option(
-            min=1, max=LARGEST, metavar="N", help="Operations counted. Default: marker pulses."
-        ),
-    ] = None,
-    idle: Annotated[
-        tuple[float, float] | None,
-        option(metavar="FROM TO", help="Seconds that give the idle baseline."),
-    ] = None,
-    idle_power: Annotated[
-        float | None, option(metavar="W", help="A known idle baseline.", least=0)
-    ] = None,
-    skip_gaps: Annotated[bool, typer.Option("--skip-gaps", help="Do not bridge gaps.")] = False,
-    sensor: Annotated[
-        str | None, option(metavar="NAME", help=f"{' or '.join(CHIPS)}, for an error bar.")
-    ] = None,
-    shunt_tolerance: Annotated[
-        float, option(metavar="PERCENT", help="For the error bar.", least=0)
-    ] = 1.0,
-    column: Columns = None,
-    unit: Units = None,
-    decimal: Decimal = None,
+    others: Annotated[list[Path] | None, typer.Argument(hidden=True)] = None,
+    voltage: options.Voltage = None,
+    shunt: options.Shunt = None,
+    rate: options.Rate = None,
+    start: options.Start = None,
+    end: options.End = None,
+    marker: options.Marker = None,
+    operations: options.Operations = None,
+    idle: options.Idle = None,
+    idle_power: options.IdlePower = None,
+    skip_gaps: options.SkipGaps = False,
+    sensor: options.Sensor = None,
+    shunt_tolerance: options.ShuntTolerance = 1.0,
+    column: options.Columns = None,
+    unit: options.Units = None,
+    decimal: options.Decimal = None,
+    select: options.Select = None,
+    capture: options.CaptureFile = None,
+    offset: options.Offset = None,
+    align: options.Align = None,
+    offset_error: options.OffsetError = None,
+    address: options.Address = None,
     plot: Annotated[
-        Path | None, option(metavar="FILE", help="Draw the trace: SVG, PNG or PDF.")
+        Path | None, options.option(metavar="FILE", help="Draw the trace: SVG, PNG or PDF.")
     ] = None,
     as_json: JsonFlag = False,
-    select: Select = None,
 ) -> None:
-    window, idle = window_of(start, end), idle and window_of(*idle)
-    if idle and idle_power is not None:
-        raise InputError("--idle and --idle-power both give the baseline. Pass one of them.")
-    if plot and plot.exists() and plot.samefile(file):
-        raise InputError(f"--plot {plot}: that is the trace itself. Choose another name.")
-    options = how_to_read(voltage, shunt, rate, column, unit, decimal, marker, select)
+    method = Method.of(locals())
+    if others:
+        raise InputError(
+            f"{others[0]}: `energy` reads one trace. To compare several, list them in a sheet "
+            "for `cipherwatt import NAME --bench NAME --sheet FILE`"
+        )
+    for own in filter(None, (file, capture)):
+        if plot and plot.exists() and plot.samefile(own):
+            what = "trace" if own == file else "capture"
+            raise InputError(f"--plot {plot}: that is the {what} itself. Choose another name.")
 
     with Progress(printable(file.name)) as progress:
         source = Source(file, on_progress=progress.show)
         if is_text(source) and is_batterystats(source.head):
-            for_traces = shunt, rate, start, end, marker, operations, idle, idle_power, sensor, plot
-            if any(given is not None for given in for_traces):
+            if plot or capture or method != Method(Options(voltage_v=voltage)):
                 raise InputError(f"{file}: batterystats holds no trace. Only --voltage applies.")
             return show_battery(source, voltage, as_json)
-        trace, envelope = open_trace(source, options), Envelope()
-        monitor = named_sensor(trace, sensor, shunt, shunt_tolerance / 100)
-        watch = envelope.add if plot else None
-        energy = integrate(trace, window, idle=idle, skip_gaps=skip_gaps, watch=watch)
-    if plot:
-        _plot(trace, energy, envelope, plot)
-    return _show(
-        trace, summarise(energy, operations, idle_power, monitor), energy.warnings, as_json
-    )
+        frames, picture = None, Picture() if plot else None
+        if capture:
+            from cipherwatt.readers.captures import read_capture
+
+            frames = read_capture(capture, udp_flows=True, timed=True)
+        found = measure(source, method, frames, picture)
+    if plot and picture:
+        _plot(found, method, picture, plot)
+    if as_json:
+        return emit(found.figures, as_json=True, warnings=found.warnings)
+    from cipherwatt.cli.energy_views import views  # Rich is slow to import.
+
+    return emit(found.figures, *views(found), as_json=False, warnings=found.warnings)
 
 
-def _show(trace: Trace, figures: dict[str, Any], warnings: list[str], as_json: bool) -> None:
-    result = {"format": trace.format, "provenance": trace.provenance, **figures}
-    views = [] if as_json else [_view(trace, figures)]
-    emit(result, *views, as_json=as_json, warnings=warnings)
-
-
-def _view(trace: Trace, figures: dict[str, Any]) -> "Table":
-    rows = [(f"{role} from", column) for role, column in trace.columns.items()]
-    rows += [(key, f"{figures[key]:,}") for key in ("samples", "operations") if figures[key]]
-    for key, (label, unit) in _ROWS.items():
-        if (shown := quantity(figures[key], unit)) != "unknown":
-            rows.append((label, shown))
-        elif key == "energy_j":
-            rows.append((label, "unknown: pass --voltage V"))
-    return table(rows, title=f"{Path(trace.name).name} ({trace.provenance})")
-
-
-def _plot(trace: Trace, energy: Energy, envelope: Envelope, path: Path) -> None:
+def _plot(found: Measurement, method: Method, picture: Picture, path: Path) -> None:
     from cipherwatt.report.plots import style
     from cipherwatt.report.plots.trace import draw
 
     style.use()
-    mean = energy.mean_current_a if envelope.is_current else energy.mean_power_w
-    title = f"{printable(Path(trace.name).name)} ({trace.provenance})"
+    title = f"{printable(Path(found.trace.name).name)} ({found.trace.provenance})"
     try:
-        style.save(draw(envelope, title, mean), path)
+        style.save(draw(picture, title, found.figures, method.window, method.idle), path)
     except OSError as error:
         if error.filename is None:  # It was opened, and the writing failed.
             path.unlink()

@@ -94,7 +94,12 @@ def _views(file: Path, capture: Capture, shown: dict[int, Connection]) -> list[T
 
 def _line(number: int, c: Connection) -> tuple[object, ...]:
     ends = (c.client, c.server, c.tls_version or c.protocol, c.cipher_suite or "")
-    return (number, *ends, c.frames, c.wire_bytes, quantity(c.handshake_s, "s"))
+    return (number, *ends, c.frames, c.wire_bytes, _handshake(c))
+
+
+def _handshake(c: Connection) -> str:
+    pause = f", with a pause of {quantity(c.long_pause_s, 's')} before the request"
+    return quantity(c.handshake_s, "s") + pause * bool(c.long_pause_s)
 
 
 def _details(c: Connection) -> list[Table | str]:
@@ -104,7 +109,7 @@ def _details(c: Connection) -> list[Table | str]:
         resumed = {True: "yes", False: "no", None: None}[c.resumed]
         facts += [("version", c.tls_version), ("suite", c.cipher_suite), ("group", c.group)]
         facts.append(("resumed", resumed))
-    facts += [("handshake", quantity(c.handshake_s, "s")), ("payload", quantity(c.payload_s, "s"))]
+    facts += [("handshake", _handshake(c)), ("payload", quantity(c.payload_s, "s"))]
     labels = {"client": "from the client", "server": "from the server"}
     counts = (
         (labels.get(name, name), getattr(c, f"{name}_frames"), getattr(c, f"{name}_bytes"))

@@ -10,7 +10,7 @@ from cipherwatt.base.errors import InputError
 from cipherwatt.base.labels import Provenance
 from cipherwatt.base.text_files import read_text
 from cipherwatt.readers.captures import container, export, faults, fields, tshark
-from cipherwatt.readers.captures.connection import PURPOSES, Connection, Step
+from cipherwatt.readers.captures.connection import PURPOSES, Connection, FrameTimes, Step
 from cipherwatt.readers.captures.tally import Tally, Unconnected
 
 __all__ = ["PURPOSES", "Capture", "Connection", "Step", "Unconnected", "read_capture"]
@@ -31,6 +31,8 @@ class Capture:
     """With the connections, it adds up to `frames` and `wire_bytes`."""
     pseudo_header_bytes: int = 0
     """The sniffer's own notes in the file's frames, which no other count includes."""
+    frame_times: list[FrameTimes] = field(default_factory=list)
+    """For each connection, if it was read `timed`."""
 
 
 def read_capture(
@@ -39,6 +41,7 @@ def read_capture(
     progress: Progress | None = None,
     *,
     udp_flows: bool = False,
+    timed: bool = False,
 ) -> Capture:
     """Read pcap or pcapng, gzipped or not and several joined or not, or a CSV export.
 
@@ -70,6 +73,7 @@ def read_capture(
         provenance=provenance,
         remainder=remainder,
         pseudo_header_bytes=sum(frame.pseudo_header_bytes for frame in tally.frames),
+        frame_times=tally.frame_times(connections) if timed else [],
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from cipherwatt.readers.captures.frame import (
     ACK,
@@ -21,6 +22,7 @@ PURPOSES = ("handshake", "payload", "ack", "close", "retransmitted", "duplicate"
 """Each frame has exactly one."""
 
 _ETHERNET_SEGMENT_BYTES = 1460
+_LONG_PAUSE_S = 0.5
 _TLS_TYPES = (None, 20, 21, 22, 23)
 
 
@@ -86,6 +88,31 @@ class Connection:
     @property
     def server(self) -> str:
         return str(Endpoint(self.server_address, self.server_port))
+
+    @property
+    def long_pause_s(self) -> float | None:
+        """Before the request, if it is most of the handshake and too long for checking a MAC."""
+        before = takewhile(lambda step: step.name != "request", self.steps)
+        pause_s = (self.handshake_s or 0) - max((step.time_s for step in before), default=0)
+        return pause_s if pause_s > max(_LONG_PAUSE_S, (self.handshake_s or 0) / 2) else None
+
+
+@dataclass(frozen=True)
+class FrameTimes:
+    """Of one connection, in seconds since the file's first frame."""
+
+    start_s: float
+    from_client_s: list[float]
+    from_server_s: list[float]
+
+    @staticmethod
+    def of(connection: Connection, frames: Sequence[Frame], origin_ns: int) -> "FrameTimes":
+        client = Endpoint(connection.client_address, connection.client_port)
+        times: dict[Side, list[float]] = {"client": [], "server": []}
+        for frame in frames:
+            if frame.segment:
+                times[_side(frame.segment.source, client)].append((frame.time_ns - origin_ns) / 1e9)
+        return FrameTimes((frames[0].time_ns - origin_ns) / 1e9, *times.values())
 
 
 @dataclass(slots=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
+from cipherwatt.base.text import quantity
 from cipherwatt.readers.captures.connection import Connection
 from cipherwatt.readers.captures.frame import ACK, SYN, Frame
 
@@ -49,6 +50,17 @@ def of_old_tshark(frames: Sequence[Frame]) -> Iterator[str]:
             f"{_place(late)} out of order. tshark before 4.0 can take a retransmission for that, "
             "and then misses TLS records. Totals are right, but purposes and steps may not be. "
             "Use tshark 4.0 or newer."
+        )
+
+
+def of_pauses(connections: Sequence[Connection]) -> Iterator[str]:
+    """For whatever puts a cost on handshakes. The capture itself has no fault."""
+    if paused := [c for c in connections if c.long_pause_s]:
+        yield (
+            f"{place([c.first_frame for c in paused])} starting a connection whose client waits "
+            "before its request. A handshake counts until the request, so "
+            f"{quantity(paused[0].long_pause_s, 's')} of the first one's "
+            f"{quantity(paused[0].handshake_s, 's')} are that pause."
         )
 
 

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
-from cipherwatt.readers.captures.connection import Connection, summarise
+from cipherwatt.readers.captures.connection import Connection, FrameTimes, summarise
 from cipherwatt.readers.captures.frame import FIN, RST, Frame
 
 _SETTLE_FRAMES = 256
@@ -60,6 +60,12 @@ class Tally:
             sizes[frame.protocol] += frame.wire_bytes
         remainder = [Unconnected(name, counts[name], size) for name, size in sizes.most_common()]
         return sorted(connections, key=lambda connection: connection.first_frame), remainder
+
+    def frame_times(self, connections: Sequence[Connection]) -> list[FrameTimes]:
+        frames = {group.frames[0].number: group.frames for group in self._groups.values()}
+        return [
+            FrameTimes.of(c, frames[c.first_frame], self.frames[0].time_ns) for c in connections
+        ]
 
     def _file(self, frame: Frame) -> None:
         if (segment := frame.segment) is None:

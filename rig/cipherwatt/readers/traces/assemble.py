@@ -19,7 +19,7 @@ from cipherwatt.readers.traces.model import (
 )
 from cipherwatt.readers.traces.roles import Columns, ReadBlocks
 from cipherwatt.readers.traces.table import Table
-from cipherwatt.readers.traces.timing import Times, time_doubts
+from cipherwatt.readers.traces.timing import Times, epoch_s, time_doubts
 
 
 @np.errstate(all="ignore")
@@ -76,6 +76,7 @@ def table_trace(
         metadata=metadata,
         columns={role: str(column) for role, column in (columns | labels).items()},
         numbered="index" in columns,
+        epoch_s=epoch_s(whole, table, columns, metadata),
     )
 
 

@@ -55,6 +55,8 @@ class MomentParser:
         self._date, self._day = "", 0
         self._readings: dict[str, int] = {}
         self.origin_ns = self._nanoseconds(first)
+        self.epoch_s = self.origin_ns / 1e9 if len(set(self._readings.values())) == 1 else None
+        """None without a date, or with one that may be day-first or month-first."""
 
     def seconds(self, cell: str) -> float:
         if not re.search(r"\d", cell):

@@ -25,11 +25,12 @@ def open_trace(source: Source, options: Options) -> Trace:
         raise InputError(f"{source.name}: JLS version 1. Export it again from the Joulescope UI.")
     with _reader(source) as reader:
         signals = _choose(source.name, list(reader.signals.values()), options)
-    lead = signals.get("current") or signals["power"]
+        lead = signals.get("current") or signals["power"]
+        # Signals may start and stop a few samples apart; only their common part is used.
+        start = max(signal.sample_id_offset for signal in signals.values())
+        epoch_s = _epoch_s(reader, lead, start)
     rate_hz = options.rate_hz or lead.sample_rate
     per_si = {role: _per_si(source.name, role, signal, options) for role, signal in signals.items()}
-    # Signals may start and stop a few samples apart; only their common part is used.
-    start = max(signal.sample_id_offset for signal in signals.values())
     length = min(signal.sample_id_offset + signal.length for signal in signals.values()) - start
 
     def read(notes: list[str]) -> Iterator[Chunk]:
@@ -59,7 +60,17 @@ def open_trace(source: Source, options: Options) -> Trace:
                 source.on_progress(index[-1] / length)
 
     columns = {role: signal.name for role, signal in signals.items()}
-    return Trace(source.name, "jls", read, columns=columns)
+    return Trace(source.name, "jls", read, columns=columns, epoch_s=epoch_s)
+
+
+def _epoch_s(reader: Any, signal: Any, sample_id: int) -> float | None:
+    from pyjls import time64
+
+    try:
+        stamp = reader.sample_id_to_timestamp(signal.signal_id, sample_id - signal.sample_id_offset)
+    except RuntimeError:  # It was recorded without the time of day.
+        return None
+    return float(time64.as_timestamp(stamp))
 
 
 @contextmanager

@@ -100,6 +100,8 @@ class Trace:
     """The column and unit that each quantity was read from."""
     numbered: bool = False
     """Time comes from sample numbers, so a step longer than the shortest has lost samples."""
+    epoch_s: float | None = None
+    """The Unix time of its time 0, if the file says. A date without a zone is taken as UTC."""
 
     def __iter__(self) -> Iterator[Chunk]:
         return self.read([])

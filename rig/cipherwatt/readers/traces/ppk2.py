@@ -33,7 +33,10 @@ def open_trace(source: Source, options: Options) -> Trace:
             )
         size = archive.getinfo(_SAMPLES).file_size
         check_unpacked_size(source.name, size, source.size, harmless=_AN_HOUR_BYTES)
-        rate_hz = options.rate_hz or _rate(source.name, archive)
+        rate_hz = options.rate_hz or _stated(archive, "samplesPerSecond")
+        start_ms = _stated(archive, "startSystemTime")
+    if not rate_hz:
+        raise InputError(f"{source.name}: {_METADATA} gives no samplesPerSecond. Pass --rate HZ.")
     high_bit = _high_bit(source.name, options.marker) if options.marker else 0
 
     def read(notes: list[str]) -> Iterator[Chunk]:
@@ -54,7 +57,7 @@ def open_trace(source: Source, options: Options) -> Trace:
             notes.append(f"the last sample, number {count + 1}, is cut short: left out")
 
     columns = {"current": "current, in µA"} | ({"marker": options.marker} if options.marker else {})
-    return Trace(source.name, "ppk2", read, columns=columns)
+    return Trace(source.name, "ppk2", read, columns=columns, epoch_s=start_ms and start_ms / 1e3)
 
 
 @contextmanager
@@ -66,15 +69,13 @@ def _archive(source: Source) -> Iterator[zipfile.ZipFile]:
         raise InputError(f"{source.name}: a damaged zip file ({error}). Save it again.") from None
 
 
-def _rate(name: str, archive: zipfile.ZipFile) -> float:
+def _stated(archive: zipfile.ZipFile, key: str) -> float | None:
     try:
         with archive.open(_METADATA) as file:
-            rate_hz = float(json.loads(file.read(1 << 20))["metadata"]["samplesPerSecond"])
+            value = float(json.loads(file.read(1 << 20))["metadata"][key])
     except (ValueError, KeyError, TypeError):
-        rate_hz = math.nan
-    if not 0 < rate_hz < math.inf:
-        raise InputError(f"{name}: {_METADATA} gives no samplesPerSecond. Pass --rate HZ.")
-    return rate_hz
+        return None
+    return value if 0 < value < math.inf else None
 
 
 def _high_bit(name: str, marker: str) -> int:

@@ -16,11 +16,11 @@ class Source:
     def __init__(
         self,
         data: Path | bytes,
-        name: str = "samples",
+        name: str | None = None,
         block_bytes: int = 2 << 20,
         on_progress: Callable[[float], None] = lambda fraction: None,
     ) -> None:
-        self.name = str(data) if isinstance(data, Path) else name
+        self.name = name or (str(data) if isinstance(data, Path) else "samples")
         self.block_bytes = block_bytes
         self.on_progress = on_progress
         self._data = data

@@ -1,12 +1,14 @@
 """A table's time axis, and what the rest of its head says against it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 import numpy as np
 
 from cipherwatt.readers.traces import clock
 from cipherwatt.readers.traces.instruments import Instrument
+from cipherwatt.readers.traces.lines import start_clock
 from cipherwatt.readers.traces.model import Floats, Options
 from cipherwatt.readers.traces.roles import Column, Columns
 from cipherwatt.readers.traces.table import Table
@@ -45,6 +47,18 @@ def origin_s(table: Table, time: Column) -> float:
     """What `Times` counts this column from."""
     first = float(next(filter(np.isfinite, seconds_of(table, time)), 0))
     return first if not time.unit or first > UNIX_TIME_S[0] else 0
+
+
+def epoch_s(
+    whole: Table, selected: Table, columns: Columns, metadata: Mapping[str, str]
+) -> float | None:
+    """The Unix time of the axis's zero."""
+    with suppress(KeyError, ValueError):
+        if math.isfinite(stated := float(metadata["epoch_s"])):
+            return stated
+    if moments := start_clock(whole, columns):
+        return moments.epoch_s
+    return (origin_s(selected, columns["time"]) or None) if "time" in columns else None
 
 
 def time_doubts(

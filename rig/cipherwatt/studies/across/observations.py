@@ -75,7 +75,13 @@ def _recorded(studies: dict[str, list[Run]]) -> Compared:
 
 def _counted(path: Path) -> Compared:
     try:
-        found = _Cycles.model_validate(json.loads(read_text(path)))
+        keys = json.loads(read_text(path))
+        if isinstance(keys, dict) and "mean_current_a" in keys:
+            raise InputError(
+                f"{path}: the output of `energy` is one recording, and a comparison needs repeats. "
+                "List the traces in a sheet for `cipherwatt import NAME --bench NAME --sheet FILE`"
+            )
+        found = _Cycles.model_validate(keys)
     except ValidationError as error:
         raise InputError(f"{path}: {problems(error)}. {_SIDES}") from None
     except (ValueError, RecursionError) as error:

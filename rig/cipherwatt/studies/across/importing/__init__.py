@@ -1,74 +1,70 @@
-"""Adding a user's own traces and capture to a bench, as one more repeat of a study's cell."""
+"""Adding a user's own traces and captures to a bench, and withdrawing them again."""
 
-import shutil
 import time
-from contextlib import ExitStack
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from cipherwatt.base.errors import InputError
 from cipherwatt.base.labels import Basis
+from cipherwatt.base.names import check_name
 from cipherwatt.lab.bench import Bench, bench_files
 from cipherwatt.lab.machine import source_commit
-from cipherwatt.runs.format import IMPORTED, Manifest, Outcome, Trial
-from cipherwatt.runs.imported import CAPTURE, stored_file, stored_reading
-from cipherwatt.runs.ingest import ingest
+from cipherwatt.runs.format import IMPORTED, Manifest, Outcome
+from cipherwatt.runs.imported import Shelf
 from cipherwatt.runs.store import Run, holds_run, run_path
 from cipherwatt.runs.writer import RunWriter, locked, now
-from cipherwatt.studies.across.importing.copies import overlaps, read_stretch, share_connections
-from cipherwatt.studies.across.importing.files import Repeat, connections_in
+from cipherwatt.studies.across.importing.batch import Batch, Imported
+from cipherwatt.studies.across.importing.sheet import Request
 from cipherwatt.studies.across.recording import load_bench
-from cipherwatt.studies.across.registry import find_study
+from cipherwatt.studies.across.registry import recordings
 
 
-def add_repeat(bench: str, repeat: Repeat) -> tuple[Run, int]:
-    """Returns the bench's run of imported cells, and how many repeats this cell now has."""
-    path, manifest = run_path(bench, repeat.study, IMPORTED), _manifest(bench, repeat.study)
-    trial = Trial(cell=repeat.cell, repeat=0, epoch_s=time.time(), took_s=0)
-    outcome = repeat.outcome()
-    _rehearse(manifest, trial, outcome)
-    with locked(path.parent, f"bench {bench} is busy"), ExitStack() as undo:
-        if not path.exists():
-            undo.callback(shutil.rmtree, path, ignore_errors=True)
-        if holds_run(path):
-            (stored := Run(path)).verify()
-            for earlier in (each for each in stored.trials() if each.cell == repeat.cell):
-                _refuse_copy(repeat, stored, earlier)
-                trial.repeat = earlier.repeat + 1
-        (run := RunWriter(path, manifest)).append_or_nothing(trial, outcome)
-        undo.pop_all()
-    return run, trial.repeat + 1
+def import_rows(
+    bench: str, study: str, requests: Sequence[Request], *, again: bool, original: bool = False
+) -> Imported:
+    """Every row is checked before any is stored.
+
+    With `again`, a row that is stored already is passed over, and not refused as a copy.
+    """
+    path = imported_path(bench, study)
+    with ExitStack() as stack:
+        for folder in reversed(path.parents):
+            if not folder.exists():  # Or a refused import would leave a bench behind.
+                stack.callback(_remove_if_empty, folder)
+        stack.enter_context(locked(path.parent, f"bench {bench} is busy"))
+        batch = Batch(path, _manifest(bench, study), stack.enter_context(Shelf()))
+        batch.check(requests, again)
+        batch.store(original)
+    return batch.result
 
 
-def _rehearse(manifest: Manifest, trial: Trial, outcome: Outcome) -> None:
-    """Ingest the trial alone, so that what the build would refuse never enters the bench."""
-    with TemporaryDirectory() as scratch:
-        run = RunWriter(Path(scratch, "run"), manifest, compression=1)
-        run.append(trial, outcome)
-        try:
-            ingest([run], Path(scratch, "tidy"), find_study(manifest.study).quantities)
-        except InputError as error:
-            raise error.__cause__ or error from None  # Without the scratch run's name.
+def imported_path(bench: str, study: str) -> Path:
+    return run_path(bench, study if study in recordings() else check_name("study", study), IMPORTED)
 
 
-def _refuse_copy(new: Repeat, run: Run, earlier: Trial) -> None:
-    for attachment in earlier.attachments:
-        old = stored_file(run, earlier, attachment)
-        held = f"which {run.path} holds as repeat {earlier.repeat + 1} of this cell"
-        if attachment == CAPTURE:
-            if new.capture and share_connections(new.connections, connections_in(old)[0]):
-                raise InputError(
-                    f"{new.capture.name} has connections of {old.name}, {held}; "
-                    "a copy is not another repeat. Export only this repeat's connections"
-                )
-        elif new.traces:
-            old_stretch = read_stretch(old, *stored_reading(earlier))
-            for stretch in new.stretches:
-                if overlaps(stretch, old_stretch):
-                    raise InputError(
-                        f"{stretch.file.name} has samples of {old.name}, {held}; "
-                        "a copy is not another repeat. Windows of one trace must not overlap"
-                    )
+def imported_run(bench: str, study: str) -> Run:
+    if not holds_run(path := imported_path(bench, study)):
+        raise InputError(f"bench {bench} has no imported rows of {study}")
+    return Run(path)
+
+
+def set_withdrawn(run: Run, numbers: Sequence[int], withdrawn: bool, reason: str = "") -> None:
+    """A line in the journal says so. The row itself and its files stay."""
+    with locked(run.path.parent, f"bench {run.manifest.bench} is busy"):
+        rows = {row.number: row for row in run.imported_rows()}
+        for number in numbers:
+            if number not in rows:
+                raise InputError(f"{run.path} has no row {number}. --list shows its {len(rows)}")
+            if bool(rows[number].withdrawal) == withdrawn:
+                raise InputError(f"row {number} is {'already' if withdrawn else 'not'} withdrawn")
+        if not withdrawn:
+            with Shelf() as shelf:
+                Batch(run.path, run.manifest, shelf).check_restoring(numbers)
+        with (writer := RunWriter(run.path, run.manifest)).all_or_nothing():
+            for row in (rows[number].trial for number in dict.fromkeys(numbers)):
+                line = row.model_copy(update={"epoch_s": time.time(), "withdrawn": withdrawn})
+                writer.append(line, Outcome({"reason": reason}))
 
 
 def _manifest(bench: str, study: str) -> Manifest:
@@ -85,3 +81,8 @@ def _manifest(bench: str, study: str) -> Manifest:
         planned_trials=0,
         started=now(),
     )
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

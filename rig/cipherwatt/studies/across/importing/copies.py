@@ -1,58 +1,90 @@
-"""Whether new files show the same stretch of time as a repeat that is stored already."""
+"""Whether a repeat shows the same stretch of time as another."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+import mmap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cipherwatt.analysis.energy import Window
+from cipherwatt.analysis.method import Method
 from cipherwatt.base.errors import InputError
 from cipherwatt.readers.captures import Connection
-from cipherwatt.readers.traces import Options
-from cipherwatt.runs.imported import UserFile
+from cipherwatt.readers.traces import open_trace
+from cipherwatt.runs.imported import Shelf, UserFile
+from cipherwatt.studies.across.importing.repeat import Repeat
 
 _TELLING_LEVELS = 16
 """Two recordings can share a flat or a square stretch, but not one with this many values."""
-_LEAST_SAMPLES = 64
+_LEAST_SAMPLES, _MOST_SAMPLES = 64, 1 << 20
 
 
 @dataclass(frozen=True)
-class Stretch:
+class _Stretch:
     """The samples of a trace in a window."""
 
-    file: UserFile
-    options: Options
     digest: bytes
     """Of the whole trace's samples, however the file spells them."""
     part: tuple[float, float]
     """The window as shares of the whole trace, which no unit or rate changes."""
-    signal: NDArray[np.float32]
+    signal: Path
+    """On disk, so that a long sheet of long traces fits."""
+
+    @cached_property
+    def opening(self) -> bytes | None:
+        """The first samples, as many as it takes to tell them from any others."""
+        values = np.fromfile(self.signal, np.float32, _MOST_SAMPLES)
+        firsts = np.sort(np.unique(values, return_index=True)[1])
+        if len(firsts) < _TELLING_LEVELS:
+            return None
+        return values[: max(firsts[_TELLING_LEVELS - 1] + 1, _LEAST_SAMPLES)].tobytes()
+
+    def starts_in(self, other: "_Stretch") -> bool:
+        """Finds a cut that was exported again, on any time axis."""
+        if not (self.opening and other.opening):
+            return False
+        with (
+            other.signal.open("rb") as file,
+            mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as whole,
+        ):
+            if (found := whole.find(self.opening)) < 0:
+                return False
+        ours, theirs = _mapped(self.signal), _mapped(other.signal)[found // 4 :]
+        shared = min(len(ours), len(theirs), _MOST_SAMPLES)
+        return bool(np.allclose(ours[:shared], theirs[:shared], 1e-6, 0, equal_nan=True))
 
 
-def read_stretch(file: UserFile, options: Options, window: Window) -> Stretch:
-    columns = {name: hashlib.sha256() for name in ("time_s", "current_a", "voltage_v", "power_w")}
-    signal, first_s, last_s = [], np.inf, -np.inf
-    with file.trace(options) as trace:
-        for chunk in trace:
-            for name, digest in columns.items():
-                if (values := getattr(chunk, name)) is not None:
-                    digest.update(values.round(9) if name == "time_s" else values.astype("f4"))
-            first_s = np.fmin.reduce(chunk.time_s, initial=first_s)
-            last_s = np.fmax.reduce(chunk.time_s, initial=last_s)
-            inside = chunk[(window[0] <= chunk.time_s) & (chunk.time_s <= window[1])]
-            drawn = inside.power_w if inside.current_a is None else inside.current_a
-            signal.append(np.asarray(drawn, np.float32))
-    start, end = np.interp(window, (first_s, last_s), (0, 1))
-    whole = b"".join(digest.digest() for digest in columns.values())
-    return Stretch(file, options, whole, (start, end), np.concatenate(signal))
+class Copies:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self._read: dict[tuple[str, str], _Stretch] = {}
 
+    def shared_samples(self, new: Repeat, old: Repeat) -> Iterator[tuple[UserFile, UserFile]]:
+        for file, earlier in product(new.traces, old.traces):
+            ours, theirs = self._stretch(file, new.method), self._stretch(earlier, old.method)
+            if theirs.digest in (ours.digest, self._read_alike(file, new.method, old.method)):
+                if min(ours.part[1], theirs.part[1]) - max(ours.part[0], theirs.part[0]) > 1e-9:
+                    yield file, earlier
+            elif new.cell == old.cell and (ours.starts_in(theirs) or theirs.starts_in(ours)):
+                yield file, earlier
 
-def overlaps(new: Stretch, old: Stretch) -> bool:
-    if new.digest == old.digest or _same_but_for_options(new, old):
-        return min(new.part[1], old.part[1]) - max(new.part[0], old.part[0]) > 1e-9
-    return _starts_in(new.signal, old.signal) or _starts_in(old.signal, new.signal)
+    def _read_alike(self, file: UserFile, own: Method, other: Method) -> bytes | None:
+        """Its digest with the other's units, rate and voltage. Another channel is no copy."""
+        options = replace(other.options, columns=own.options.columns, select=own.options.select)
+        try:
+            return self._stretch(file, replace(own, options=options)).digest
+        except InputError:
+            return None
+
+    def _stretch(self, file: UserFile, method: Method) -> _Stretch:
+        method = Method(replace(method.options, marker=None), method.window)
+        if (key := (file.digest, method.to_json())) not in self._read:
+            self._read[key] = _read_stretch(file, method, self._shelf.new_path())
+        return self._read[key]
 
 
 def share_connections(new: Sequence[Connection], old: Sequence[Connection]) -> bool:
@@ -65,22 +97,22 @@ def share_connections(new: Sequence[Connection], old: Sequence[Connection]) -> b
     return len(ours & theirs) > (0 if dated else min(len(ours), len(theirs)) / 2)
 
 
-def _same_but_for_options(new: Stretch, old: Stretch) -> bool:
-    if new.options == old.options:
-        return False
-    try:
-        return read_stretch(new.file, old.options, (0, 0)).digest == old.digest
-    except InputError:
-        return False
+def _read_stretch(file: UserFile, method: Method, signal: Path) -> _Stretch:
+    columns = {name: hashlib.sha256() for name in ("time_s", "current_a", "voltage_v", "power_w")}
+    (start_s, end_s), first_s, last_s = method.window, np.inf, -np.inf
+    with signal.open("wb") as kept:
+        for chunk in open_trace(file.source(), method.options):
+            for name, digest in columns.items():
+                if (values := getattr(chunk, name)) is not None:
+                    digest.update(values.round(9) if name == "time_s" else values.astype("f4"))
+            first_s = np.fmin.reduce(chunk.time_s, initial=first_s)
+            last_s = np.fmax.reduce(chunk.time_s, initial=last_s)
+            inside = chunk[(start_s <= chunk.time_s) & (chunk.time_s <= end_s)]
+            drawn = inside.power_w if inside.current_a is None else inside.current_a
+            np.asarray(drawn, np.float32).tofile(kept)
+    start, end = np.interp(method.window, (first_s, last_s), (0, 1))
+    return _Stretch(b"".join(each.digest() for each in columns.values()), (start, end), signal)
 
 
-def _starts_in(part: NDArray[np.float32], whole: NDArray[np.float32]) -> bool:
-    """Finds a cut that was exported again, on any time axis."""
-    firsts = np.sort(np.unique(part, return_index=True)[1])
-    if len(firsts) < _TELLING_LEVELS:
-        return False
-    opening = part[: max(firsts[_TELLING_LEVELS - 1] + 1, _LEAST_SAMPLES)]
-    if (found := whole.tobytes().find(opening.tobytes())) < 0:
-        return False
-    rest = whole[found // whole.itemsize :][: len(part)]
-    return bool(np.allclose(rest, part[: len(rest)], rtol=1e-6, atol=0, equal_nan=True))
+def _mapped(signal: Path) -> NDArray[np.float32]:
+    return np.memmap(signal, np.float32, "r")

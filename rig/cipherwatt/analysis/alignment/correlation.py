@@ -1,0 +1,126 @@
+"""Where a set of frames falls on the raised stretches of a trace. docs/messages.md has the method.
+
+Only "raised or not" is correlated, so one large burst cannot outweigh many small ones.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cipherwatt.analysis.alignment.profile import MOST_BINS, Profile
+from cipherwatt.analysis.energy import Window
+from cipherwatt.readers.traces.model import Flags, Floats
+
+LEAST_FRAMES = 3
+_HIT_RATE = 0.8
+"""Of frames on a raised stretch, if the offset is right."""
+_LEAST_HIT_RATE, _LEAST_GROUPS_HIT = 0.6, 0.75
+_ODDS = 1000
+"""Against chance, at any of the offsets tried."""
+_RIVAL = 0.7
+"""An offset with this share of the best one's evidence may as well be the right one."""
+_CLEAR_SHARE = 0.1
+"""Of the frames' span, within which all rivals must lie."""
+_MANY_BURSTS = 12
+"""Enough to go by, even if most of the capture lies outside the trace."""
+_COARSER, _RARER = 4, 3
+
+
+@dataclass(frozen=True)
+class Match:
+    offset_s: float
+    """The trace's time less the frames'."""
+    low_s: float
+    high_s: float
+    """The ends of its rivals."""
+    evidence: float
+    bin_s: float
+    missed_s: Floats
+    """The frames that fall inside the trace, and on no raised stretch."""
+
+    @property
+    def uncertainty_s(self) -> float:
+        return max(self.offset_s - self.low_s, self.high_s - self.offset_s)
+
+    def is_clear(self, frames_s: Floats) -> bool:
+        return self.high_s - self.low_s <= _CLEAR_SHARE * float(np.ptp(frames_s))
+
+
+def best_match(profile: Profile, frames_s: Floats, offsets: Window) -> Match | None:
+    """Among these offsets, at any bin and threshold. None if chance explains the best."""
+    if len(frames_s) < LEAST_FRAMES:
+        return None
+    part = profile.between(frames_s[0] + offsets[0], frames_s[-1] + offsets[1])
+    found: list[Match] = []
+    while len(part.means) > 8 * LEAST_FRAMES:
+        if np.ptp(frames_s) <= 2 * MOST_BINS * part.bin_s:
+            found += _matches(part, frames_s, offsets)
+        part = part.coarser(_COARSER)
+    if not (best := max(found, key=lambda match: match.evidence, default=None)):
+        return None
+    # A high threshold sees only the tip of a burst, and the frame may be at its foot.
+    near = [m for m in found if m.bin_s == best.bin_s and m.evidence > _RIVAL * best.evidence]
+    return replace(best, low_s=min(m.low_s for m in near), high_s=max(m.high_s for m in near))
+
+
+def _matches(profile: Profile, frames_s: Floats, offsets: Window) -> Iterator[Match]:
+    """The best offset at each threshold, unless it is implausible."""
+    bins = np.unique(np.round((frames_s - frames_s[0]) / profile.bin_s).astype(int))
+    lags = np.arange(-bins[-1], len(profile.means))
+    offsets_s = profile.start_s + (lags + 0.5) * profile.bin_s - frames_s[0]
+    allowed = (offsets[0] <= offsets_s) & (offsets_s <= offsets[1])
+    if len(bins) < LEAST_FRAMES or not allowed.any():
+        return
+    inside = np.searchsorted(bins, len(profile.means) - lags) - np.searchsorted(bins, -lags)
+    size = 1 << len(lags).bit_length()
+    frames = np.fft.rfft(np.bincount(bins)[::-1], size)
+    for raised in _raised(profile.means):
+        hits = np.fft.irfft(np.fft.rfft(raised, size) * frames, size)[: len(lags)].round()
+        evidence = np.where(allowed, _evidence(hits, inside - hits, raised.mean()), -math.inf)
+        tops = np.flatnonzero(evidence == evidence.max())
+        top = tops[len(tops) // 2]
+        if _is_plausible(raised, bins + lags[top], int(allowed.sum())):
+            low, high = offsets_s[evidence >= _RIVAL * evidence[top]][[0, -1]]
+            at = ((frames_s + offsets_s[top] - profile.start_s) // profile.bin_s).astype(int)
+            missed = frames_s[(at >= 0) & (at < len(raised)) & ~raised.take(at, mode="clip")]
+            half = profile.bin_s / 2
+            yield Match(offsets_s[top], low - half, high + half, evidence[top], 2 * half, missed)
+
+
+def _raised(means: Floats) -> Iterator[Flags]:
+    """The bins above ever higher thresholds, with their neighbours: a frame may be on an edge."""
+    ordered = np.sort(means)
+    rounding = 1e-6 * max(abs(ordered[0]), abs(ordered[-1]))
+    count, last = int(0.8 * len(means)), 0
+    while count >= LEAST_FRAMES:
+        above = means > ordered[-count - 1] + rounding
+        raised = np.convolve(above, [True] * 3, "same")
+        if 0 < (total := int(raised.sum())) < _HIT_RATE * len(means) and total != last:
+            yield raised
+        count, last = count // _RARER, total
+
+
+def _evidence(hits: Floats | int, misses: Floats | int, chance: float) -> Floats:
+    """The log of the odds that the frames caused the raised stretches."""
+    miss = math.log((1 - _HIT_RATE) / (1 - chance))
+    return np.asarray(hits * math.log(_HIT_RATE / chance) + misses * miss)
+
+
+def _is_plausible(raised: Flags, bins: np.ndarray, tries: int) -> bool:
+    """Frames come in clusters, and a cluster that lands on one long burst is one hit, not many."""
+    inside = bins[(bins >= 0) & (bins < len(raised))]
+    hit = raised[inside]
+    if not hit.any():
+        return False
+    burst_of = np.cumsum(np.diff(raised, prepend=False) & raised)
+    bursts = len(np.unique(burst_of[inside[hit]]))
+    misses = len(np.unique(inside[~hit] // (raised.sum() / burst_of[-1])))
+    group_of = np.cumsum(np.diff(inside, prepend=inside[0]) > np.ptp(inside) / 20)
+    return bool(
+        bursts >= max(LEAST_FRAMES, _LEAST_HIT_RATE * (bursts + misses))
+        and len(np.unique(group_of[hit])) >= _LEAST_GROUPS_HIT * (group_of[-1] + 1)
+        and (2 * len(inside) >= len(bins) or bursts >= _MANY_BURSTS)
+        and _evidence(bursts, misses, raised.mean()) > math.log(_ODDS * tries)
+    )
