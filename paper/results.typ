@@ -54,6 +54,9 @@
   [#figure(body, caption: caption, kind: kind, placement: if floating { auto })#label(notebook + "-" + item.id)]
 }
 
+// Show one where the text stands, as an experiment's report does.
+#let in-line(notebook, item) = _exhibit(notebook, item)
+
 // Show a figure or table here, and not in the appendix. Refer to it as @notebook-id.
 #let exhibit(notebook, id) = {
   _shown.update(shown => shown + (notebook + "-" + id,))

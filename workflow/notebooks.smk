@@ -30,6 +30,6 @@ rule notebook:
     params:
         sources=lambda wildcards: space.notebook_sources(wildcards.name),
     shell:
-        "{JOB} notebook {space.bench} {input.notebook:q} 2>&1 | tee {log:q}\n"
+        "{JOB} notebook {space.bench} {input.notebook:q} {wildcards.name:q} 2>&1 | tee {log:q}\n"
         "{JOB} receipt {output.receipt:q} {params.sources} {output.figures:q} {output.tables:q}"
         " {output.part:q} {output.executed:q} {output.page:q}"

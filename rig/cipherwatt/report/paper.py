@@ -7,17 +7,24 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import typst
-
 from cipherwatt.base import project
 
+PAPER, REPORT = "main.typ", "experiment.typ"
 
-def write_paper(results: Mapping[str, Any], folder: Path) -> None:
+
+def paper_folder(template: str) -> Path:
+    """The project's own, unless that is from a release without this template."""
+    own = project.own_or_shipped("paper")
+    return own if (own / template).exists() else project.SOURCE / "paper"
+
+
+def write_paper(template: str, results: Mapping[str, Any], figures: Path, pdf: Path) -> None:
+    import typst  # The workflow needs this module's names, and never Typst.
+
     with tempfile.TemporaryDirectory() as scratch:
         # Typst reads only below one root, so the source and the figures meet in a copy.
         root = Path(scratch)
-        shutil.copytree(project.own_or_shipped("paper"), root, dirs_exist_ok=True)
-        shutil.copytree(folder / "figures", root / "figures")
+        shutil.copytree(paper_folder(template), root, dirs_exist_ok=True)
+        shutil.copytree(figures, root / "figures")
         (root / "results.json").write_text(json.dumps(results))
-        pdf = typst.compile(str(root / "main.typ"), ignore_system_fonts=True, timestamp=0)
-    (folder / "paper.pdf").write_bytes(pdf)
+        pdf.write_bytes(typst.compile(str(root / template), ignore_system_fonts=True, timestamp=0))

@@ -11,8 +11,9 @@ import pandas as pd
 
 from cipherwatt.base import project
 from cipherwatt.base.labels import Provenance
+from cipherwatt.base.names import study_of
 from cipherwatt.report.csv_files import write_csv
-from cipherwatt.report.paper import write_paper
+from cipherwatt.report.paper import PAPER, REPORT, write_paper
 from cipherwatt.report.part import part_path
 from cipherwatt.report.scorecard import CLAIM_COLUMNS
 from cipherwatt.report.site import write_site
@@ -41,7 +42,7 @@ def publish(
     claims = [claim for part in parts.values() for claim in part["claims"]]
     write_csv(pd.DataFrame(claims, columns=CLAIM_COLUMNS), folder / "claims.csv")
     write_csv(_comments(parts), folder / "errata.csv")
-    results = {
+    results: dict[str, Any] = {
         "bench": bench,
         "parts": parts,
         "claims": claims,
@@ -49,11 +50,32 @@ def publish(
         "runs": runs,
         **described,
     }
-    write_paper(results, folder)
+    results["experiments"] = [run["study"] for run in runs if run["factors"] is not None]
+    _write_papers(results, folder)
     write_site(results, folder)
     for name, part in parts.items():
         if missing := [item["id"] for item in part["items"].values() if "missing" in item]:
             print(f"{name}: bench {bench} has no data for {', '.join(missing)}")
+
+
+def _write_papers(results: Mapping[str, Any], folder: Path) -> None:
+    """A report for each experiment, and a paper on the published studies, or else on them all."""
+
+    def write(template: str, names: Collection[str], pdf: str) -> None:
+        parts = {name: part for name, part in results["parts"].items() if name in names}
+        runs = [run for run in results["runs"] if study_of(run["study"]) in names]
+        own = {**results, "parts": parts, "runs": runs}
+        write_paper(template, own, folder / "figures", folder / pdf)
+
+    shutil.rmtree(folder / "reports", ignore_errors=True)
+    (folder / "reports").mkdir()
+    for name in results["experiments"]:
+        write(REPORT, [name], f"reports/{name}.pdf")
+    others = results["parts"].keys() - results["experiments"]
+    if results["experiments"] and others.isdisjoint(results["studies"]):
+        write(REPORT, results["experiments"], "paper.pdf")
+    else:
+        write(PAPER, others, "paper.pdf")
 
 
 def _comments(parts: Mapping[str, Any]) -> pd.DataFrame:

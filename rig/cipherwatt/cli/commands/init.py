@@ -31,6 +31,10 @@ _NEXT = (
     ("snakemake measure --config bench=lab grid=smoke", "record them"),
     ("snakemake all --config bench=lab", "build the paper from your runs"),
 )
+_NEXT_WITH_EXAMPLE = (
+    ("cipherwatt import tls --bench example --sheet example/sheet.csv --align auto", "store them"),
+    ("snakemake all --config bench=example", "build their report"),
+)
 
 
 def command(
@@ -39,8 +43,15 @@ def command(
         bool, typer.Option("--bare", help="Take the notebooks and the paper from the package.")
     ] = False,
     as_json: JsonFlag = False,
+    example: Annotated[
+        bool, typer.Option("--example", help="Add modelled traces and captures to import.")
+    ] = False,
 ) -> None:
     files = _starting_files(_ALWAYS if bare else _ALWAYS + _TO_EDIT)
+    if example:
+        from cipherwatt.studies.across.experiment.example import example_files
+
+        files |= {f"example/{name}": content for name, content in example_files().items()}
     for name in files:
         if taken := _obstacle(folder / name):
             raise InputError(f"{taken}: exists already. Move it away, or choose another folder")
@@ -50,7 +61,7 @@ def command(
     emit(
         {"project": str(folder.resolve()), "files": sorted(files)},
         printable(f"Started a project in {folder}. Next, in that folder:"),
-        table(_NEXT),
+        table(_NEXT_WITH_EXAMPLE if example else _NEXT),
         as_json=as_json,
     )
 

@@ -17,18 +17,20 @@ def ingest(folder: str, *runs: str) -> None:
     ingest(stored, Path(folder), study.quantities if study else ())
 
 
-def notebook(bench: str, source: str) -> None:
+def notebook(bench: str, source: str, name: str = "") -> None:
     from cipherwatt.report.execute import execute_notebook
 
-    execute_notebook(Path(source), bench)
+    execute_notebook(Path(source), bench, name or Path(source).stem)
 
 
 def publish(bench: str, *notebooks: str) -> None:
     from cipherwatt.cli.workflow.notebooks import project_notebooks
     from cipherwatt.report.publish import publish
+    from cipherwatt.runs.store import chosen_runs
     from cipherwatt.studies.across.recording import described
 
-    reads = {read for notebook in project_notebooks().values() for read in notebook.reads}
+    runs = [run for own in chosen_runs(bench).values() for run in own]
+    reads = {read for notebook in project_notebooks(runs).values() for read in notebook.reads}
     publish(bench, notebooks, described(), reads)
 
 

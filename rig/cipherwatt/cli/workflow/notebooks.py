@@ -4,29 +4,33 @@ import ast
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from cipherwatt.base import project
 from cipherwatt.base.errors import InputError
 from cipherwatt.cli.workflow import code
+from cipherwatt.runs.store import Run
 from cipherwatt.studies.across.registry import recordings, registered
 from cipherwatt.studies.model_error import READS
 
 _SURFACE = r"cipherwatt\.(api\.\w+|(advise|studies\.[\w.]+)\.(analysis|claims|findings|plots).*)"
 """The imports that docs/notebooks.md promises. Through others, a notebook might read anything."""
 _ALL_BUT_TIDY = ["published/*", "platforms", "radios"]
+_TEMPLATE = "experiment"
 _MAGIC = re.compile(r"^(\s*)[%!].*", re.MULTILINE)
 
 
 class Notebook:
-    def __init__(self, path: Path) -> None:
-        self.path, self.name = path, path.stem
+    def __init__(self, path: Path, name: str | None = None) -> None:
+        self.path, self.name = path, name or path.stem
         try:
             document = json.loads(path.read_bytes())
             cells = ["".join(c["source"]) for c in document["cells"] if c["cell_type"] == "code"]
-            self._declared: list[str] = document["metadata"].get("cipherwatt", {}).get("reads", [])
+            own = document["metadata"].get("cipherwatt", {})
+            self._declared: list[str] = own.get("reads", [])
+            self.for_experiments = bool(own.get("experiment"))
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{path}: not a notebook ({error}). Mend or move it") from None
         self._tree = ast.Module([], [])
@@ -46,7 +50,7 @@ class Notebook:
     def reads(self) -> list[str]:
         """Its inputs, as `Study.reads` lists them, from its metadata, study and calls."""
         found = [*self._declared, *([] if self.keeps_to_the_surface else _ALL_BUT_TIDY)]
-        for name in {self.name, *self._studies("Report")}:
+        for name in {self.name, *(() if self.for_experiments else self._studies("Report"))}:
             if study := registered().get(name):
                 found += [name, f"published/{name}", *study.reads]
                 found += [f"{name}@{variant}" for variant in study.variants]
@@ -71,15 +75,26 @@ class Notebook:
                 yield str(argument.value) if isinstance(argument, ast.Constant) else "*"
 
 
-def project_notebooks() -> dict[str, Notebook]:
-    """The notebooks to build, in the paper's order. The shipped paper needs the shipped ones."""
+def project_notebooks(runs: Collection[Run] = ()) -> dict[str, Notebook]:
+    """The notebooks to build for a bench with these runs, in the paper's order.
+
+    The shipped paper needs all the shipped ones, but a bench of own experiments has no such paper.
+    """
+    experiments = [run.manifest.study for run in runs if run.manifest.factors is not None]
     folders = [project.own_or_shipped("notebooks")]
     if not (project.root() / "paper").is_dir():
         folders.insert(0, project.SOURCE / "notebooks")
     paths = {path.stem: path for folder in folders for path in folder.glob("*.ipynb")}
+    template = paths.get(_TEMPLATE, project.SOURCE / "notebooks" / f"{_TEMPLATE}.ipynb")
+    if experiments and len(experiments) == len(runs):
+        shipped = {path.stem for path in project.SOURCE.glob("notebooks/*.ipynb")}
+        paths = {name: path for name, path in paths.items() if name not in shipped}
+    paths = dict.fromkeys(experiments, template) | paths
     found = {}
     for name in dict.fromkeys([*(n for n in registered() if n in paths), *sorted(paths)]):
-        if (notebook := Notebook(paths[name])).publishes:
+        if (notebook := Notebook(paths[name], name)).for_experiments and name not in experiments:
+            continue
+        if notebook.publishes:
             found[name] = notebook
         else:
             print(

@@ -11,6 +11,7 @@ from cipherwatt.cli.workflow.notebooks import Notebook, project_notebooks
 from cipherwatt.cli.workflow.receipts import digest, files_in, still_stands
 from cipherwatt.cli.workflow.recordings import Recordings
 from cipherwatt.cli.workflow.settings import short_path
+from cipherwatt.report.paper import PAPER, REPORT, paper_folder
 from cipherwatt.runs.format import IMPORTED
 from cipherwatt.runs.store import Run, chosen_runs
 from cipherwatt.studies.across.recording import described
@@ -52,7 +53,8 @@ class Workspace(Recordings):
 
     @property
     def paper_files(self) -> list[str]:
-        return [short_path(file) for file in files_in(project.own_or_shipped("paper"))]
+        folders = {paper_folder(template) for template in (PAPER, REPORT)}
+        return [short_path(file) for file in files_in(*folders)]
 
     def publish_sources(self) -> str:
         code = code_digest(["cipherwatt.report.publish"])
@@ -79,7 +81,7 @@ class Workspace(Recordings):
     @cached_property
     def _notebooks(self) -> dict[str, Notebook]:
         with stop_on_input_error():
-            return project_notebooks()
+            return project_notebooks([run for own in self._runs.values() for run in own])
 
     @cached_property
     def _runs(self) -> dict[str, list[Run]]:

@@ -19,22 +19,25 @@ _QUIET_KERNEL = "--IPKernelApp.log_level=CRITICAL"
 """Or the interrupt that shuts it down is logged as an error. A cell's errors are not logs."""
 
 
-def execute_notebook(source: Path, bench: str) -> None:
+def execute_notebook(source: Path, bench: str, name: str) -> None:
     results = project.results_dir(bench)
-    for folder in (f"figures/{source.stem}", f"tables/{source.stem}", "notebooks", "tidy"):
+    for folder in (f"figures/{name}", f"tables/{name}", "notebooks", "tidy"):
         (results / folder).mkdir(parents=True, exist_ok=True)
-    executed = results / "notebooks" / source.name
+    executed = results / "notebooks" / f"{name}.ipynb"
+    parameters = {"bench": bench}
+    if "experiment" in papermill.inspect_notebook(source):
+        parameters["experiment"] = name
     with tempfile.TemporaryDirectory() as scratch:
         # A kernel or start-up script of the user's own must not change the results.
         os.environ |= {"JUPYTER_PREFER_ENV_PATH": "1", "IPYTHONDIR": scratch}
-        os.environ[BUILDING] = str(part_path(bench, source.stem))
+        os.environ[BUILDING] = str(part_path(bench, name))
         os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         # Files instead of ports, so that the build needs not even a loopback interface.
         sockets = Config({"KernelManager": {"transport": "ipc", "ip": f"{scratch}/kernel"}})
         notebook = papermill.execute_notebook(
             source,
             executed,
-            {"bench": bench},
+            parameters,
             kernel_name="python3",
             progress_bar=False,
             request_save_on_cell_execute=False,
@@ -47,5 +50,5 @@ def execute_notebook(source: Path, bench: str) -> None:
         exclude_input_prompt=True,
         exclude_output_prompt=True,
     )
-    page, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": source.stem}})
+    page, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": name}})
     executed.with_suffix(".html").write_text(page, encoding="utf-8")
