@@ -15,6 +15,7 @@ from cipherwatt.readers.traces.model import Floats
 
 CLOCKS_APART_S = 0.01
 """Assumed of two machines that keep time by NTP."""
+_NOTABLE_FRAMES = 5
 _OTHER_WAYS = "Pass --offset S, or --align CHANNEL if a marker rises with the first frame"
 
 
@@ -46,12 +47,13 @@ def by_current(found: Tracking) -> Alignment:
             "more than by chance. The trace may be flat, the capture another recording's, or its "
             f"frames too few or other devices' (--address). {_OTHER_WAYS}"
         )
-    warnings = [
-        f"the frames from {first:.4g} s to {last:.4g} s of the capture show nothing in the "
-        "current: they may be another device's, or samples were lost before them"
-        for first, last in found.unmatched
-    ]
-    return Alignment("auto", found.clock, [*_followed(found.clock), *warnings])
+    warnings = _followed(found.clock)
+    if len(missed := found.unmatched) >= _NOTABLE_FRAMES:
+        warnings.append(
+            f"{len(missed):,} frames from {missed[0]:.4g} s to {missed[-1]:.4g} s of the capture "
+            "show nothing in the current. They may be another device's, or follow lost samples"
+        )
+    return Alignment("auto", found.clock, warnings)
 
 
 def by_clocks(
@@ -91,7 +93,8 @@ def by_marker(rises_s: Floats, starts_s: Sequence[Floats], step_s: float) -> Ali
     offsets, jitter_s = rises_s - starts, 0.0
     if len(starts) > 3:
         residuals = offsets - np.polyval(np.polyfit(starts, offsets, 1), starts)
-        jitter_s = 3 * float(np.median(np.abs(np.diff(residuals))))
+        # Neither a steady drift nor a single jump is jitter.
+        jitter_s = 3 * min(float(np.median(np.abs(np.diff(own)))) for own in (offsets, residuals))
     error_s = step_s + jitter_s
     anchors = [Anchor(t, t, offset, error_s) for t, offset in zip(starts, offsets, strict=True)]
     if not agree(anchors):

@@ -17,14 +17,16 @@ LEAST_FRAMES = 3
 _HIT_RATE = 0.8
 """Of frames on a raised stretch, if the offset is right."""
 _LEAST_HIT_RATE, _LEAST_GROUPS_HIT = 0.6, 0.75
-_ODDS = 1000
-"""Against chance, at any of the offsets tried."""
+_ODDS, _ODDS_FOR_CHANGES = 1e3, 1e5
+"""Against chance, at any of the offsets tried. Changes are a second try, with more choices."""
 _RIVAL = 0.7
 """An offset with this share of the best one's evidence may as well be the right one."""
 _CLEAR_SHARE = 0.1
 """Of the frames' span, within which all rivals must lie."""
-_MANY_BURSTS = 12
-"""Enough to go by, even if most of the capture lies outside the trace."""
+_INSIDE, _MANY_BURSTS = 0.8, 12
+"""With less of its span inside the trace, a capture needs this many. Parts of handshakes recur."""
+_NEARBY = 6
+"""In bursts' widths."""
 _COARSER, _RARER = 4, 3
 
 
@@ -76,17 +78,18 @@ def _matches(profile: Profile, frames_s: Floats, offsets: Window) -> Iterator[Ma
     inside = np.searchsorted(bins, len(profile.means) - lags) - np.searchsorted(bins, -lags)
     size = 1 << len(lags).bit_length()
     frames = np.fft.rfft(np.bincount(bins)[::-1], size)
-    for raised in _raised(profile.means):
+    for raised in _raised(profile.signal):
         hits = np.fft.irfft(np.fft.rfft(raised, size) * frames, size)[: len(lags)].round()
         evidence = np.where(allowed, _evidence(hits, inside - hits, raised.mean()), -math.inf)
         tops = np.flatnonzero(evidence == evidence.max())
         top = tops[len(tops) // 2]
-        if _is_plausible(raised, bins + lags[top], int(allowed.sum())):
+        odds = _ODDS_FOR_CHANGES if profile.of_changes else _ODDS
+        if _is_plausible(raised, bins + lags[top], odds * int(allowed.sum())):
             low, high = offsets_s[evidence >= _RIVAL * evidence[top]][[0, -1]]
             at = ((frames_s + offsets_s[top] - profile.start_s) // profile.bin_s).astype(int)
             missed = frames_s[(at >= 0) & (at < len(raised)) & ~raised.take(at, mode="clip")]
-            half = profile.bin_s / 2
-            yield Match(offsets_s[top], low - half, high + half, evidence[top], 2 * half, missed)
+            bin_s = profile.bin_s  # Noise may hide a burst's first or last bin.
+            yield Match(offsets_s[top], low - bin_s, high + bin_s, evidence[top], bin_s, missed)
 
 
 def _raised(means: Floats) -> Iterator[Flags]:
@@ -108,19 +111,25 @@ def _evidence(hits: Floats | int, misses: Floats | int, chance: float) -> Floats
     return np.asarray(hits * math.log(_HIT_RATE / chance) + misses * miss)
 
 
-def _is_plausible(raised: Flags, bins: np.ndarray, tries: int) -> bool:
+def _is_plausible(raised: Flags, bins: np.ndarray, odds: float) -> bool:
     """Frames come in clusters, and a cluster that lands on one long burst is one hit, not many."""
     inside = bins[(bins >= 0) & (bins < len(raised))]
     hit = raised[inside]
     if not hit.any():
         return False
     burst_of = np.cumsum(np.diff(raised, prepend=False) & raised)
-    bursts = len(np.unique(burst_of[inside[hit]]))
-    misses = len(np.unique(inside[~hit] // (raised.sum() / burst_of[-1])))
+    hit_bursts, width = np.unique(burst_of[inside[hit]]), raised.sum() / burst_of[-1]
+    bursts, misses = len(hit_bursts), len(np.unique(inside[~hit] // width))
+    # Noise on a plateau makes bursts too, and there a hit is far likelier than elsewhere.
+    unexplained = np.cumsum(raised & ~np.isin(burst_of, hit_bursts))
+    reach = round(_NEARBY * width)
+    before, after = (unexplained.take(inside + way, mode="clip") for way in (-reach, reach))
+    chance = max(raised.mean(), np.mean(after - before) / (2 * reach))
     group_of = np.cumsum(np.diff(inside, prepend=inside[0]) > np.ptp(inside) / 20)
     return bool(
         bursts >= max(LEAST_FRAMES, _LEAST_HIT_RATE * (bursts + misses))
         and len(np.unique(group_of[hit])) >= _LEAST_GROUPS_HIT * (group_of[-1] + 1)
-        and (2 * len(inside) >= len(bins) or bursts >= _MANY_BURSTS)
-        and _evidence(bursts, misses, raised.mean()) > math.log(_ODDS * tries)
+        and (np.ptp(inside) >= _INSIDE * np.ptp(bins) or bursts >= _MANY_BURSTS)
+        and chance < _HIT_RATE
+        and _evidence(bursts, misses, chance) > math.log(odds)
     )

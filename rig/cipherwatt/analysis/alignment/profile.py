@@ -1,7 +1,7 @@
 """A trace as its means over equal bins, few enough to hold however long it is."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,12 @@ class Profile:
     start_s: float
     bin_s: float
     means: Floats
+    of_changes: bool = False
+
+    @property
+    def signal(self) -> Floats:
+        """What frames are to fall on: the level itself, or how much it changes."""
+        return np.abs(np.gradient(self.means)) if self.of_changes else self.means
 
     @property
     def middles_s(self) -> Floats:
@@ -25,11 +31,15 @@ class Profile:
     def between(self, start_s: float, end_s: float) -> "Profile":
         ends = (np.array([start_s, end_s]) - self.start_s) / self.bin_s + (-2, 3)
         first, last = ends.clip(0, len(self.means)).astype(int)
-        return Profile(self.start_s + first * self.bin_s, self.bin_s, self.means[first:last])
+        return replace(
+            self, start_s=self.start_s + first * self.bin_s, means=self.means[first:last]
+        )
 
     def coarser(self, factor: int) -> "Profile":
         whole = self.means[: len(self.means) // factor * factor]
-        return Profile(self.start_s, self.bin_s * factor, whole.reshape(-1, factor).mean(axis=1))
+        return replace(
+            self, bin_s=self.bin_s * factor, means=whole.reshape(-1, factor).mean(axis=1)
+        )
 
 
 def read_profile(trace: Trace, extent: Window, step_s: float) -> Profile:

@@ -1,7 +1,7 @@
 """Following the offset through a capture, by matching ever shorter parts of it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +12,10 @@ from cipherwatt.analysis.alignment.profile import Profile
 from cipherwatt.analysis.energy import WHOLE, Window
 from cipherwatt.readers.traces.model import Floats
 
-_HALVINGS, _HALVINGS_UNMATCHED = 4, 2
+_HALVINGS, _HALVINGS_UNMATCHED, _EXTRA_HALVINGS = 4, 3, 32
+_SOME, _MOST = 0.08, 0.75
+"""Shares of frames."""
+_LONG_BINS = 4
 _USUAL_DRIFT, _MOST_DRIFT = 0.002, 0.05
 """As shares of the capture's span. Beyond the second, it is likelier to be another capture."""
 
@@ -24,56 +27,74 @@ class Tracking:
     clock: ClockMap | None = None
     rivals: Window | None = None
     """The range of offsets that fit about equally well, if that is why."""
-    unmatched: list[Window] = field(default_factory=list)
-    """Stretches of the capture that show nothing in the trace."""
+    unmatched: list[float] = field(default_factory=list)
+    """The frames of those stretches of the capture that show nothing in the trace."""
 
 
-def track(profile: Profile, choices: Sequence[Floats]) -> Tracking:
-    """`choices` are the frames that may have raised the current: those of one side, or all."""
+def track(profile: Profile, bursts: Sequence[Floats], changes: Sequence[Floats]) -> Tracking:
+    """By the frames that may each cause a burst, or else by those that may start or end work."""
+    found = _track(profile, bursts)
+    # Two connections may last as long as two others by chance.
+    enough = [frames for frames in changes if len(frames) >= 2 * LEAST_FRAMES]
+    if found.clock or found.rivals or not enough:
+        return found
+    return _track(replace(profile, of_changes=True), enough)
+
+
+def _track(profile: Profile, choices: Sequence[Floats]) -> Tracking:
     found = [(match, frames) for frames in choices if (match := best_match(profile, frames, WHOLE))]
-    whole, frames = max(found, key=lambda each: each[0].evidence, default=(None, choices[0]))
-    if whole and not whole.is_clear(frames):
+    if not found:
+        parts = (_Tracker(profile, frames).in_parts() for frames in choices)
+        anchors = next((own for own in parts if own and not agree(own)), None)
+        return Tracking(ClockMap(anchors) if anchors else None)
+    whole, frames = max(found, key=lambda each: each[0].evidence)
+    if not whole.is_clear(frames):
         return Tracking(rivals=(whole.low_s, whole.high_s))
-    for tried in [frames] if whole else choices:
-        tracker = _Tracker(profile, float(np.ptp(tried)) if len(tried) else 0)
-        anchors = tracker.refine(tried, whole, 0) if whole else tracker.in_parts(tried, 0)
-        if whole and agree(anchors):
-            anchors = [_anchor(tried, whole)]
-        if anchors and (whole or not agree(anchors)):
-            return Tracking(ClockMap(anchors), unmatched=tracker.unmatched)
-    return Tracking()
+    # In long bins, as a drift makes them, the frames of both sides look alike.
+    is_coarse = whole.bin_s > _LONG_BINS * profile.bin_s
+    others = [own for own in choices if is_coarse and len(own) and own is not frames]
+    trackers = [_Tracker(profile, own) for own in (frames, *others)]
+    refined = ((each.refine(each.frames, whole, 0), each.unmatched) for each in trackers)
+    anchors, unmatched = min(refined, key=lambda own: ClockMap(own[0]).uncertainty_s)
+    clock = ClockMap([_anchor(frames, whole)] if agree(anchors) else anchors)
+    return Tracking(clock, unmatched=unmatched)
 
 
 class _Tracker:
-    def __init__(self, profile: Profile, span_s: float) -> None:
-        self._profile, self._span_s = profile, span_s
-        self.unmatched: list[Window] = []
+    def __init__(self, profile: Profile, frames: Floats) -> None:
+        self._profile, self.frames = profile, frames
+        self._span_s = float(np.ptp(frames)) if len(frames) else 0.0
+        self._extra = iter(range(_EXTRA_HALVINGS))
+        self.unmatched: list[float] = []
 
     def refine(self, frames: Floats, match: Match, depth: int) -> list[Anchor]:
         """Each half gets an offset of its own if one is clear, and otherwise keeps this one."""
+        missed = np.isin(frames, match.missed_s).mean()
+        # Further only where frames miss, as they do around the place of a loss.
+        goes_on = depth < _HALVINGS or (missed > _SOME and next(self._extra, None) is not None)
         anchors = []
-        for half in _halves(frames) if depth < _HALVINGS else ():
+        for half in _halves(frames) if goes_on else ():
             reaches = match.uncertainty_s + self._span_s * np.array([_USUAL_DRIFT, _MOST_DRIFT])
             tries = (self._clear(half, (match.offset_s - r, match.offset_s + r)) for r in reaches)
-            if own := next(filter(None, tries), None):
-                anchors += self.refine(half, own, depth + 1)
-                continue
-            anchors.append(_anchor(half, match))
-            if np.isin(half, match.missed_s).sum() > max(0.7 * len(half), 2 * LEAST_FRAMES):
-                self.unmatched.append((half[0], half[-1]))
+            anchors += self.refine(half, next(filter(None, tries), match), depth + 1)
+        if not anchors and missed > _MOST:
+            self.unmatched += frames.tolist()
         return anchors or [_anchor(frames, match)]
 
-    def in_parts(self, frames: Floats, depth: int) -> list[Anchor]:
+    def in_parts(self) -> list[Anchor]:
         """Where samples were lost, no offset fits the whole, but one fits each side of the loss."""
-        anchors = []
+        anchors = list(self._parts(self.frames, 0))
+        held = sum(((a.first_s <= self.frames) & (self.frames <= a.last_s)).sum() for a in anchors)
+        steps = (abs(later.offset_s - earlier.offset_s) for earlier, later in pairwise(anchors))
+        fit = max(steps, default=0) <= _MOST_DRIFT * self._span_s
+        return anchors if fit and held >= _MOST * len(self.frames) else []
+
+    def _parts(self, frames: Floats, depth: int) -> Iterator[Anchor]:
         for half in _halves(frames) if depth < _HALVINGS_UNMATCHED else ():
             match = self._clear(half, WHOLE)
-            own = self.refine(half, match, depth + 1) if match else self.in_parts(half, depth + 1)
-            if not own:
-                return []
-            anchors += own
-        steps = (abs(later.offset_s - earlier.offset_s) for earlier, later in pairwise(anchors))
-        return anchors if max(steps, default=0) <= _MOST_DRIFT * self._span_s else []
+            yield from (
+                self.refine(half, match, depth + 1) if match else self._parts(half, depth + 1)
+            )
 
     def _clear(self, frames: Floats, offsets: Window) -> Match | None:
         match = best_match(self._profile, frames, offsets)

@@ -46,7 +46,7 @@ def join(
     traffic, is_auto = Traffic(capture, method.address), (method.align or "").lower() == "auto"
     profile = read_profile(trace, energy.extent, energy.step_s)
     stated = None if is_auto else _stated(trace, energy, method, traffic, with_marker)
-    found = track(profile, traffic.choices)
+    found = track(profile, traffic.bursts, traffic.changes)
     aligned = stated or alignment.by_current(found)
     messages = MessageEnergies(traffic.connections, traffic.starts_s, aligned.clock, energy.extent)
     warnings = [*aligned.warnings, *messages.warnings(energy.step_s), *traffic.warnings()]

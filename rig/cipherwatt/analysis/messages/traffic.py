@@ -1,11 +1,13 @@
 """One device's connections in a capture, with times that count from the file's first frame."""
 
 import ipaddress
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
 
+from cipherwatt.analysis.messages import flights
 from cipherwatt.base.errors import InputError
 from cipherwatt.base.names import unknown
 from cipherwatt.readers.captures import Capture, Connection
@@ -35,14 +37,27 @@ class Traffic:
 
     @property
     def span_s(self) -> float:
-        return float(self.choices[0][-1])
+        return float(self.bursts[0][-1])
 
     @property
-    def choices(self) -> list[Floats]:
+    def bursts(self) -> list[Floats]:
         """The frames that may have raised the current: all, the clients' or the servers'."""
         clients = [time for times in self._times for time in times.from_client_s]
         servers = [time for times in self._times for time in times.from_server_s]
         return [np.sort(times) for times in (clients + servers, clients, servers)]
+
+    @property
+    def changes(self) -> list[Floats]:
+        """The frames between which it may have worked: a connection, a handshake, a long step."""
+        choices: dict[str, list[float]] = defaultdict(list)
+        for connection, start_s in zip(self.connections, self.starts_s, strict=True):
+            spans = {"connection": (0, connection.duration_s)}
+            spans |= {"handshake": (0, connection.handshake_s)} if connection.handshake_s else {}
+            for flight in sorted(flights(connection), key=lambda f: f.end_s - f.start_s):
+                spans[flight.sender] = flight.start_s, flight.end_s
+            for name, ends_s in spans.items():
+                choices[name] += [start_s + end_s for end_s in ends_s]
+        return [np.sort(times) for times in choices.values()]
 
     @property
     def countings(self) -> list[Floats]:
