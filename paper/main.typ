@@ -1,6 +1,11 @@
 #import "results.typ": *
 
-#let title = "What cryptography costs an IoT device: five studies, run again"
+#let subject = if papers.len() == 5 { "five studies, run again" } else {
+  let names = results.studies.keys().filter(recorded)
+  let again = if papers == names and imports() == () { ", run again" } else { " on the bench " + results.bench }
+  if names == () { "the published values" } else { "the " + listed(names) + if names.len() == 1 { " study" } else { " studies" } + again }
+}
+#let title = "What cryptography costs an IoT device: " + subject
 #set document(title: title, author: "The cipherwatt contributors", date: none)
 #set page(paper: "a4", margin: (x: 2.2cm, y: 2.3cm), numbering: "1")
 #set text(size: 10pt)
@@ -25,17 +30,13 @@
 #include "sections/introduction.typ"
 #include "sections/method.typ"
 #include "sections/benches.typ"
-#include "sections/silicon.typ"
-#include "sections/gateway.typ"
-#include "sections/mist.typ"
-#include "sections/accel.typ"
-#include "sections/aead.typ"
-#include "sections/budget.typ"
-#include "sections/modern.typ"
-#include "sections/advise.typ"
-#include "sections/scorecard.typ"
-#include "sections/errata.typ"
-#include "sections/spread.typ"
+#for study in ("silicon", "gateway", "mist", "accel", "aead", "budget", "modern").filter(recorded) {
+  include "sections/" + study + ".typ"
+}
+#if recorded("modern") and "advise" in covered { include "sections/advise.typ" }
+#if claims != () { include "sections/scorecard.typ" }
+#if covered.any(name => part(name).errata + part(name).remarks != ()) { include "sections/errata.typ" }
+#if "spread" in covered { include "sections/spread.typ" }
 #include "sections/threats.typ"
 
 #bibliography("references.yml", title: "References")

@@ -6,16 +6,41 @@
 // A sentence that a notebook built from the data, or `missing` where the bench has none.
 #let finding(notebook, name, missing: none) = part(notebook).findings.at(name, default: missing)
 
-#let recorded(study) = results.runs.any(run => run.study.split("@").first() == study)
+// The paper is about these notebooks alone, and about their claims.
+#let covered = results.covered.filter(name => name in results.parts)
+#let claims = results.claims.filter(claim => claim.study in covered)
 
-#let claims-with(verdict, basis: none) = results.claims.filter(claim => (
+#let claims-with(verdict, basis: none) = claims.filter(claim => (
   claim.verdict == verdict and (basis == none or claim.basis == basis)
 ))
 
-// Opens a study's findings, on a bench that has no run of it.
-#let unless-recorded(study) = if not recorded(study) [
-  _Bench #raw(results.bench) has not recorded this study, so only published values appear._
-]
+#let listed(words) = words.join(", ", last: " and ")
+#let counted(count, one, many: auto) = [#count #if count == 1 { one } else if many == auto { one + "s" } else { many }]
+
+// The runs, and what they used. A `study` takes in its variants, such as gateway@a7.
+#let of(runs, study) = runs.filter(run => study == none or study in (run.study, run.study.split("@").first()))
+#let recordings(study: none) = of(results.runs.filter(run => run.grid != "imported"), study)
+#let imports(study: none) = of(results.runs.filter(run => run.grid == "imported"), study)
+#let recorded(study) = of(results.runs, study) != ()
+#let equipment(run) = ("targets", "meters").map(family => run.setup.at(family, default: (:)).values()).flatten()
+#let uses(..kinds, study: none) = recordings(study: study).any(run => equipment(run).any(part => part.kind in kinds.pos()))
+#let emulates = uses("emulator", "qemu")
+#let profiles(study: none) = of(results.runs, study).map(run => run.profiles).flatten().dedup()
+#let papers = ("gateway", "mist", "accel", "aead", "budget").filter(recorded)
+
+// For a sentence about the cycle model, whose section a bench may lack.
+#let see-silicon = if recorded("silicon") [ (@silicon)]
+
+// Opens a study's findings, where `--config profile` has priced its joules.
+#let chosen-profile(study) = {
+  let names = recordings(study: study).map(run => run.chosen_profile).filter(name => name != none)
+  if names != () [_The modelled joules of Linux boards below are priced with the power profile #raw(names.first()) (@method)._]
+}
+
+#let has(notebook, id) = "missing" not in part(notebook).items.at(id, default: (missing: true))
+#let has-ours(notebook, id) = has(notebook, id) and part(notebook).items.at(id).provenance != ("published",)
+// " (Figure 3)", if the bench has data for it.
+#let see(notebook, id) = if has-ours(notebook, id) [ (#ref(label(notebook + "-" + id)))]
 
 #let rows-table(header, rows, columns: auto, align: left, size: 8pt) = {
   set text(size: size)
@@ -36,12 +61,8 @@
 #let _shown = state("shown", ())
 
 #let _exhibit(notebook, item, floating: false) = {
-  let caption = [#item.caption ]
-  if "missing" not in item { caption += [Provenance: #item.source. ] }
-  caption += [(#raw(item.id) in #raw("notebooks/" + notebook + ".ipynb"))]
-  let body = if "missing" in item {
-    rect(width: 100%, stroke: 0.4pt + gray, inset: 8pt, emph(item.missing))
-  } else if item.kind == "figure" {
+  let caption = [#item.caption Provenance: #item.source. (#raw(item.id) in #raw("notebooks/" + notebook + ".ipynb"))]
+  let body = if item.kind == "figure" {
     image(item.image, width: if floating { 100% } else { 90% })
   } else {
     let numeric(column) = item.rows.all(row => row.at(column).match(regex("^[-+−–0-9]|^$")) != none)
@@ -58,7 +79,8 @@
 #let in-line(notebook, item) = _exhibit(notebook, item)
 
 // Show a figure or table here, and not in the appendix. Refer to it as @notebook-id.
-#let exhibit(notebook, id) = {
+// One with nothing of the bench's own is left to the appendix.
+#let exhibit(notebook, id) = if has-ours(notebook, id) {
   _shown.update(shown => shown + (notebook + "-" + id,))
   let item = part(notebook).items.at(id)
   _exhibit(notebook, item, floating: item.at("rows", default: ()).len() < _long-table)
@@ -68,5 +90,7 @@
 #let other-exhibits(notebook, title) = context {
   let items = part(notebook).items.values().filter(item => notebook + "-" + item.id not in _shown.final())
   if items != () { title }
-  for item in items { _exhibit(notebook, item) }
+  let absent = items.filter(item => "missing" in item)
+  if absent != () [This bench has no data for #listed(absent.map(item => raw(item.id))).]
+  for item in items { if item not in absent { _exhibit(notebook, item) } }
 }

@@ -13,7 +13,8 @@ rule ingest:
         runtime=10,
     params:
         runs=lambda wildcards: space.run_folders(wildcards.study),
+        profile=lambda wildcards: space.profile_for(wildcards.study),
         sources=lambda wildcards: space.ingest_sources(wildcards.study),
     shell:
-        "{JOB} ingest {output.tidy:q} {params.runs:q} 2>&1 | tee {log:q}\n"
+        "{JOB} ingest {output.tidy:q} {params.profile:q} {params.runs:q} 2>&1 | tee {log:q}\n"
         "{JOB} receipt {output.receipt:q} {params.sources} {output.tidy:q}"

@@ -6,24 +6,39 @@
   ("differs", "contradicted"),
   ("inconclusive", "inconclusive"),
   ("needs-hardware", "waiting for the original hardware"),
-  ("not-measured", "not recorded on this bench"),
+  ("not-measured", "without all their data"),
 ).filter(((verdict, _)) => claims-with(verdict).len() > 0).map(((verdict, words)) => (
   [#claims-with(verdict).len() #words]
 ))
 #let on-stand-ins = ("holds", "direction", "differs").map(verdict => claims-with(verdict, basis: "stand-in").len()).sum()
-#let count(kind) = results.parts.values().map(part => part.at(kind).len()).sum()
+#let count(kind) = covered.map(name => part(name).at(kind).len()).sum(default: 0)
+#let (errata, remarks) = (count("errata"), count("remarks"))
 
 #pad(x: 1.2cm, y: 0.6em, text(size: 9.5pt)[
   *Abstract.* Engineers choose ciphers and certificates for battery-powered devices from a handful of
-  measurement studies, none of which is known to share its code. We rebuilt five of them as one pipeline that records
-  real servers and real firmware, regenerates each study's tables and figures from the raw data, and
-  turns their #results.claims.len() claims into tests with tolerances fixed beforehand. On this bench we
-  find #tally.join(", ", last: " and ").
+  measurement studies, none of which is known to share its code.
+  #if papers.len() == 5 and imports() == () [
+    We rebuilt five of them as one pipeline that records
+    real servers and real firmware, regenerates each study's tables and figures from the raw data, and
+    turns their claims into tests with tolerances fixed beforehand.
+  ] else [
+    The cipherwatt pipeline regenerates their tables and figures from a bench's raw data, and turns their claims into
+    tests with tolerances fixed beforehand.
+    #let names(runs) = listed(runs.map(run => run.study.split("@").first()).dedup().map(emph))
+    #if results.runs == () [This bench has no run yet, so only published values appear.]
+    #if recordings() != () [This bench recorded #names(recordings()).]
+    #if imports() != () [Files that were made outside the pipeline were imported for #names(imports()).]
+    #if papers.len() == 1 { finding(papers.first(), "headline") }
+  ]
+  #if claims != () [Of the #counted(claims.len(), "claim") on this bench we find #listed(tally).]
   #if on-stand-ins > 0 [
     Of the settled verdicts, #on-stand-ins concern platforms that stand in for the original boards, and so say
     whether a finding carries over, not whether it was right.
   ]
-  Recomputing the papers' own arithmetic gives #count("errata") errata and #count("remarks") remarks. A sixth study
-  takes the same rig to TLS 1.3, resumption and post-quantum cryptography. Every number is labelled as
+  #if errata + remarks > 0 [
+    Recomputing the published arithmetic gives #counted(errata, "erratum", many: "errata") and #counted(remarks, "remark").
+  ]
+  #if recorded("modern") [A study of our own takes the rig to TLS 1.3, resumption and post-quantum cryptography.]
+  Every number is labelled as
   published, measured, emulated or modelled, and none is typed into this text.
 ])

@@ -8,9 +8,7 @@ on the air. We rebuilt their model and gave it two sets of inputs. The first is 
 which we solved from their tables because the paper only plots them. The second is the cycles of
 Mbed TLS on this bench's cores, priced at the clock, flash wait states and power of each of their three boards: `nuc`
 with LoRa, `msp` with Wi-Fi and `max` with BLE. Both
-give modelled joules, and an emulated core says only whether a finding carries over to it.
-
-#unless-recorded("budget")
+give modelled joules#if uses("emulator", study: "budget") [, and an emulated core says only whether a finding carries over to it].
 
 *Inputs.* #say("checks") #say("operations")
 #say("wait-states") #say("allowance") #say("power-error")

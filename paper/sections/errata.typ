@@ -6,7 +6,8 @@
 We recomputed each paper's derived numbers from its own tables, so nothing here depends on our bench. Sections
 and tables are those of the paper concerned.
 
-#let comments(kind) = for (study, part) in results.parts {
+#let comments(kind) = for study in covered {
+  let part = part(study)
   if part.at(kind) != () [
     #block(sticky: true, strong(upper(study.first()) + study.slice(1)))
     #set text(size: 9.3pt)
@@ -14,13 +15,15 @@ and tables are those of the paper concerned.
   ]
 }
 
-== Errata
+#if covered.any(name => part(name).errata != ()) [
+  == Errata
 
-These points do not follow from the paper's own text and numbers. Most are slips of the kind that any paper has.
+  These points do not follow from the paper's own text and numbers. Most are slips of the kind that any paper has.
 
-#comments("errata")
+  #comments("errata")
+]
 
-#if results.parts.values().any(part => part.remarks != ()) [
+#if covered.any(name => part(name).remarks != ()) [
   == Remarks
 
   These are no errors, but they change how a result should be read.

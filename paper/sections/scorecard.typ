@@ -1,14 +1,17 @@
 #import "../results.typ": *
 
 #place.flush()
-#pagebreak(weak: true)
+#if covered.len() > 3 { pagebreak(weak: true) }
 = Scorecard <scorecard>
 
-The tables below give all #results.claims.len() claims, apart by what their verdict rests on. Under each claim
+The tables below give all #claims.len() claims, apart by what their verdict rests on. Under each claim
 stand the platform that decides it and then, in grey, any others. Each line names its least favourable ratio, which
 is the one shown, and counts the verdicts of all its ratios. Under the value are its provenance and what its
 interval is: 95% from the repeats, an allowance for a model's error, or both.
-#if results.claims.any(claim => claim.equal_power) [
+#if claims-with("not-measured") != () [
+  A claim that lacks some of its ratios has no verdict yet, and shows the least favourable of those that it has.
+]
+#if claims.any(claim => claim.equal_power) [
   A dagger marks a verdict on joules modelled from cycles, which assumes that a chip draws equal power
   whatever code it runs.
 ]
@@ -45,10 +48,10 @@ interval is: 95% from the repeats, an allowance for a model's error, or both.
 #show figure: set block(breakable: true)
 #for (basis, caption) in (
   original-hardware: [Verdicts on the original hardware.],
-  stand-in: [Verdicts on stand-ins: whether each finding carries over to the platforms of @stand-ins.],
+  stand-in: [Verdicts on stand-ins: whether each finding carries over to #if results.runs == () [other platforms] else [the platforms of @stand-ins].],
   arithmetic: [Verdicts from the papers' own numbers.],
 ) {
-  let claims = results.claims.filter(claim => claim.basis == basis)
+  let claims = claims.filter(claim => claim.basis == basis)
   let header = grid(columns: columns, column-gutter: 6pt, "Id", "Platform", "Ratio", "Tolerance", "Ours", "Verdict")
   if claims != () {
     figure(

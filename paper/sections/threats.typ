@@ -1,9 +1,17 @@
 #import "../results.typ": *
 
-#let any-run(test) = results.runs.any(run => run.grid != "imported" and test(run.setup))
-#let uses(kind) = any-run(setup => (setup.targets.values() + setup.meters.values()).any(part => part.kind == kind))
-
 = Threats to validity <threats>
+
+#if imports() != () [
+  *Imported data.* The pipeline did not make these measurements. It cannot check the meter's calibration, that a trace
+  and a capture are of the same load, or that the load was the one its cell names. The files do not say in what order
+  or under what conditions they were recorded, so whatever else changed between cells is part of their difference.
+  #if imports().any(run => run.withdrawn_trials > 0) [The lab chose which rows to withdraw, which may bias the rest.]
+]
+
+#if recordings().any(run => run.grid == "smoke") [
+  *A smoke run* has few cells, and short trials with few repeats. It shows that the rig works, and little else.
+]
 
 #if uses("cpu") [
   *Modelled joules.* The profile knows busy and idle, and nothing of frequency scaling, memory or the network
@@ -12,41 +20,53 @@
 ]
 
 #if uses("namespace") [
-  *One machine for both sides.* Server and client have a core each, but share caches and memory with each other
-  and with the sampler, and on a virtual machine with neighbours that we cannot see (@spread). Siege builds a TLS context for every connection, so throughput tends to measure the
-  client more than the server. The link is as slow as the papers' while the processor need not be, which
-  moves the balance between computing and waiting.
+  *One machine.* What runs in a namespace shares caches and memory with any other side and with the sampler, and on a
+  virtual machine with neighbours that we cannot see#if "spread" in covered [ (@spread)].
+  #if uses("namespace", study: "gateway") [
+    Siege builds a TLS context for every connection, so throughput tends to measure the
+    client more than the server. The link is slowed down while the processor is not, which
+    moves the balance between computing and waiting.
+  ]
 ]
 
 #if uses("emulator") [
   *Emulated cycles.* The model has no bus contention and only a simple flash, its error is known for a few chips
-  and builds alone (@silicon), and a Cortex-M4 is not the ESP32’s Xtensa core. It has neither radio
+  and builds alone#see-silicon#if recorded("mist") or recorded("accel") [, and a Cortex-M4 is not the ESP32’s Xtensa core]. It has neither radio
   nor TCP stack, so a handshake's energy is that of computing and waiting.
 ]
 
 #if uses("qemu") [
   *The emulated board.* Its model knows no caches, memory or mispredicted branches, which cost a web server and a
   kernel more than they cost the loops of `openssl speed`. Its error is known for AES, hashes and RSA without NEON, and
-  not for P-256 or for RSA with NEON, which are what the gateway runs. Its rates come from a queueing model, and its
-  joules from the assumed profile.
+  not for P-256 or for RSA with NEON#if uses("qemu", study: "gateway") [, which are what the gateway runs. Its rates come from a queueing model].
+  #if uses("cycles") [Its joules come from a power profile.]
 ]
 
-*Libraries.* The papers used older versions of OpenSSL, Mbed TLS and Crypto++, and one used RELIC. A finding
-that does not carry over may reflect the library as much as the platform. Another compiler moves cycle counts
-too, which is why ours is pinned and runs from different toolchains are never pooled.
+#let libraries = (gateway: "OpenSSL", mist: "Mbed TLS", accel: "Mbed TLS", aead: "Crypto++", budget: "RELIC")
+#if papers != () [
+  *Libraries.* The published results rest on the #listed(papers.map(name => libraries.at(name)).dedup()) of their day. A finding
+  that does not carry over may reflect the library as much as the platform.
+  #if uses("emulator") [
+    Another compiler moves cycle counts too, which is why ours is pinned and runs from different toolchains are never pooled.
+  ]
+]
 
-*Reading the claims.* The papers state their claims in prose, and turning them into ratios took judgement.
-Each notebook shows the ratios, so a reader who would choose others can change them. The tables were
-transcribed by a language model, and the plotted values were not available to us. The verdict _differs_ is corrected
-for the number of ratios in a claim but not for the number of claims, and repeats from one sitting say nothing of another day or machine.
+#if claims != () [
+  *Reading the claims.* The papers state their claims in prose, and turning them into ratios took judgement.
+  Each notebook shows the ratios, so a reader who would choose others can change them. The tables were
+  transcribed by a language model, and the plotted values were not available to us. The verdict _differs_ is corrected
+  for the number of ratios in a claim but not for the number of claims, and repeats from one sitting say nothing of another day or machine.
+]
 
 = Conclusion
 
 #let ids(verdict) = claims-with(verdict).map(claim => claim.id).join(", ", last: " and ")
+#if papers.len() == 1 { finding(papers.first(), "headline") }
 #if claims-with("holds") != () [The claims that hold on this bench are #ids("holds").]
 #if claims-with("direction") != () [For #ids("direction"), the direction is as stated and the size is not, or not surely.]
 #if claims-with("differs") != () [The evidence here is against #ids("differs").]
 #if claims-with("inconclusive") != () [For #ids("inconclusive") it cannot tell, and @scorecard says what would settle each.]
 #if claims-with("needs-hardware") != () [Only the original devices can settle #ids("needs-hardware"), whose tests run as soon as a bench supplies the data.]
+#if claims-with("not-measured") != () [The bench lacks some or all of the data for #ids("not-measured").]
 A ratio measured on one board is a property of that board, its library and its link, so the safe course is to
 measure again on one's own. The artifact exists to make that a matter of one file and two commands.

@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from cipherwatt.analysis.calibration import fit_profile
+from cipherwatt.base.catalog import BoardProfile, board_profile
 from cipherwatt.base.errors import InputError
 from cipherwatt.lab.meters import cpu
 from cipherwatt.lab.meters.base import header
@@ -57,6 +58,12 @@ def test_the_printed_lines_are_the_true_profile_and_suit_a_bench_file(cli, proje
     lines = cli("calibrate", "--bench", "lab").out.partition("kind cpu:")[2]
     pasted = cpu.Settings(("server",), **yaml.safe_load(lines))
     assert pasted == cpu.Settings(("server",), "lab-supply", 5, idle_w=2, busy_core_w=1.5)
+
+
+def test_the_whole_output_is_a_profile_for_a_build(cli, project):
+    record()
+    (file := project / "board.yaml").write_text(cli("calibrate", "--bench", "lab").out)
+    assert board_profile(str(file)) == BoardProfile(profile="lab-supply", idle_w=2, busy_core_w=1.5)
 
 
 def test_trials_that_overflowed_are_left_out_and_counted(cli, project):

@@ -38,6 +38,12 @@ def digests(folder, *patterns):
     return {path.relative_to(folder): hashlib.sha256(path.read_bytes()).digest() for path in paths}
 
 
+def paper_text(results):
+    """Without spaces or hyphens at line ends, so that no test depends on where lines break."""
+    text = subprocess.check_output(["pdftotext", "-raw", results / "paper.pdf", "-"], text=True)
+    return "".join(text.replace("\xad", "").split())
+
+
 def made_once(tmp_path_factory, name, make):
     """A folder that `make` fills once a test run, even with several pytest-xdist workers."""
     base = tmp_path_factory.getbasetemp()

@@ -141,10 +141,17 @@ class Judgement:
     """The same claim on the platforms that do not decide."""
     hardware_part: str = ""
     """The part of the claim that this bench cannot show."""
+    on_profile: bool = False
+    """It rests on modelled joules."""
 
     @property
     def deciding(self) -> Comparison:
         return _least_favourable(self.comparisons)
+
+    @property
+    def shown(self) -> Comparison:
+        """The deciding ratio, or where that has no data the least favourable that has some."""
+        return _least_favourable([c for c in self.comparisons if c.ours] or self.comparisons)
 
     @property
     def tally(self) -> str:
@@ -154,19 +161,21 @@ class Judgement:
 
     @property
     def tolerance(self) -> str:
-        """The deciding ratio's band. Without data none decides, so that of most ratios."""
-        if self.deciding.ours is not None:
-            return str(self.deciding.band)
+        """The shown ratio's band. Without data none is shown, so that of most ratios."""
+        if self.shown.ours is not None:
+            return str(self.shown.band)
         return "; ".join(multimode(str(comparison.band) for comparison in self.comparisons))
 
     @property
     def summary(self) -> str:
         """The part of the reason that gives the ratios."""
-        deciding, count = self.deciding, len(self.comparisons)
-        if deciding.ours is None:
-            return f"No data for {sum(c.ours is None for c in self.comparisons)} of {count} ratios."
+        shown, count = self.shown, len(self.comparisons)
         lead = f"{count} ratios ({self.tally}). The least favourable is " if count > 1 else ""
-        return f"{lead}{deciding.what}: {deciding.shown}, against {deciding.band}."
+        if absent := sum(c.ours is None for c in self.comparisons):
+            if shown.ours is None:
+                return f"No data for {absent} of {count} ratios."
+            lead = f"No data for {absent} of {count} ratios. The least favourable with data is "
+        return f"{lead}{shown.what}: {shown.shown}, against {shown.band}."
 
     @property
     def notes(self) -> str:
@@ -201,6 +210,7 @@ def judge_energy(
     """
     label = Provenance.MEASURED if set(labels) == {Provenance.MEASURED} else Provenance.MODELLED
     judgement = judge(claim, compare_at(None), label.value, basis, note)
+    judgement = replace(judgement, on_profile=label == Provenance.MODELLED)
     swept = [(watts, verdict(compare_at(watts))) for watts in IDLE_SWEEP_W]
     if judgement.verdict == Verdict.NOT_MEASURED or {v for _, v in swept} == {judgement.verdict}:
         return judgement

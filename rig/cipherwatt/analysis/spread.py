@@ -92,10 +92,12 @@ def repeats_for_ratio(comparison: Comparison, recorded: int | None = None) -> fl
 def repeats_needed(judgements: Iterable[Judgement], recorded: int | None = None) -> pd.DataFrame:
     """The repeats that settle each claim on each platform, by its `settling_ratio`.
 
+    A claim that lacks a ratio is left out, since no repeat of the others settles it.
     `limit` is `scatter`, or `allowance` where a model's error leaves it open after any number.
     """
     rows = []
-    for claim in (own for deciding in judgements for own in (deciding, *deciding.beside)):
+    on_each = (own for deciding in judgements for own in (deciding, *deciding.beside))
+    for claim in (own for own in on_each if own.verdict != Verdict.NOT_MEASURED):
         ratio = settling_ratio([_with_repeats(c, recorded) for c in claim.comparisons])
         if ratio and ratio.ours:
             label = max(p.value for p in Provenance if p.value in claim.provenance)

@@ -1,4 +1,4 @@
-"""Platforms and radios: one YAML file each, named after it. A project's own goes first."""
+"""Platforms, radios and power profiles: one YAML file each. A project's own goes first."""
 
 from pathlib import Path
 from typing import ClassVar, Literal, Self, TypeVar
@@ -19,11 +19,8 @@ from cipherwatt.base.schema import CoreName, Positive, problems
 from cipherwatt.base.yaml_file import read_mapping
 
 
-class _Sourced(BaseModel):
+class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-    source: str = Field(min_length=1)
-    """Where the figures come from."""
 
     @field_validator("*", mode="before")
     @classmethod
@@ -31,6 +28,23 @@ class _Sourced(BaseModel):
         if isinstance(value, bool):
             raise ValueError("yes, no, on and off are not values here")
         return value
+
+
+class _Sourced(_Strict):
+    source: str = Field(min_length=1)
+    """Where the figures come from."""
+
+
+class BoardProfile(_Strict):
+    """A Linux board's power, under the keys that a `cpu` meter has."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    profile: str = Field(pattern=r"^\PC+$")
+    """Its name."""
+    idle_w: float = Field(ge=0)
+    busy_core_w: Positive
+    voltage_v: Positive = 5
 
 
 class Figure(_Sourced):
@@ -129,8 +143,31 @@ def radio(name: str, *, shipped: bool = False) -> Radio:
     return _load(Radio, name, shipped)
 
 
+def board_profile(name_or_file: str) -> BoardProfile:
+    """Without a key `profile`, it has its file's name."""
+    files = profile_files("profile")
+    if not (path := files.get(name_or_file, Path(name_or_file).expanduser())).is_file():
+        if name_or_file in profile_files("platform"):
+            raise InputError(
+                f"{name_or_file!r} is a microcontroller's platform, and this setting prices Linux "
+                "boards alone. To price a microcontroller anew, edit its file in data/platforms"
+            )
+        folder = project.root() / "data" / "profiles"
+        raise InputError(
+            f"{unknown('profile', name_or_file, files)}. It is no file either: "
+            f"give a file's path, or add one to {folder}"
+        )
+    try:
+        return BoardProfile.model_validate({"profile": path.stem, **read_mapping(path)})
+    except ValidationError as error:
+        raise InputError(
+            f"{path}: {problems(error)}. A Linux board's profile has idle_w and busy_core_w, and "
+            "may have voltage_v and profile, as `cipherwatt calibrate` prints them"
+        ) from None
+
+
 def profile_files(kind: str, *, shipped: bool = False) -> dict[str, Path]:
-    """The file of each `platform` or `radio`, by name."""
+    """The file of each `platform`, `radio` or `profile`, by name."""
     files: dict[str, Path] = {}
     for root in [project.SOURCE] if shipped else [project.SOURCE, project.root()]:
         for path in sorted(root.glob(f"data/{kind}s/[!.]*.[yY]*[mM][lL]")):

@@ -7,6 +7,7 @@ from typing import Any
 from cipherwatt.cli.output import emit, table
 from cipherwatt.runs.store import Run
 from cipherwatt.studies.across.importing.batch import Imported
+from cipherwatt.studies.across.importing.rules import still_needed
 
 
 def show_imported(bench: str, study: str, done: Imported, one_row: bool, as_json: bool) -> None:
@@ -19,12 +20,34 @@ def show_imported(bench: str, study: str, done: Imported, one_row: bool, as_json
     names = list(dict.fromkeys(name for cell in done.cells for name in cell))
     rows = ([*(each["cell"].get(name, "") for name in names), each["repeats"]] for each in cells)
     totals = [("run", done.path), ("rows added", len(done.added)), ("stored before", done.known)]
-    views = table(totals), table(rows, *names, "repeats")
+    views = [table(totals), table(rows, *names, "repeats")]
+    result["needs"] = needs = still_needed(bench, study)
+    if needs:
+        title = "What each claim still needs, for an interval on every ratio"
+        views.append(table(_merged(needs), "claim", "cells", "files", "more repeats", title=title))
     warnings = list(done.warnings)
     if bench == "reference":
         warnings.append("an imported cell takes the place of the same cell of the shipped runs")
     next_step = f"Next: snakemake all --config bench={bench}"
     emit(result, *views, next_step, as_json=as_json, warnings=warnings)
+
+
+def _merged(needs: list[dict[str, Any]]) -> list[tuple[str, ...]]:
+    """Cells that differ in one factor share a line, as in `security=rsa|ecdsa`."""
+    lines = [
+        (need["claim"], need["files"], str(need["more_repeats"]), *cell)
+        for need in needs
+        for cell in [[f"{name}={level}".lower() for name, level in need["cell"].items()]]
+    ]
+    for place in reversed(range(3, max(map(len, lines)))):
+        joined: dict[tuple[str, ...], tuple[str, ...]] = {}
+        for line in lines:
+            if first := joined.get(rest := line[:place] + line[place + 1 :]):
+                levels = f"{first[place]}|{line[place].partition('=')[2]}"
+                line = (*line[:place], levels, *line[place + 1 :])
+            joined[rest] = line
+        lines = list(joined.values())
+    return [(claim, " ".join(cell), files, more) for claim, files, more, *cell in lines]
 
 
 def show_rows(run: Run, as_json: bool) -> None:

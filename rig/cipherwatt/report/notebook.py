@@ -19,7 +19,7 @@ from cipherwatt.base.text import number
 from cipherwatt.report.layout import Layout
 from cipherwatt.report.part import Part
 from cipherwatt.report.plots import style
-from cipherwatt.report.scorecard import RATIOS, claim_row, ratio_rows, with_platform
+from cipherwatt.report.scorecard import RATIOS, claim_row, naming_profile, ratio_rows, with_platform
 from cipherwatt.runs.tables import Tables
 
 _MISSING = "This bench has not recorded the cells that it needs."
@@ -100,6 +100,7 @@ class Report(Tables):
         A study that follows no paper gives its `own` claims instead, by id.
         """
         by_id = {judgement.id: with_platform(judgement, self) for judgement in judgements}
+        by_id = {key: naming_profile(own, self) for key, own in by_id.items()}
         stated: list[dict[Any, Any]] = (
             [{"id": key, "claim": claim, "published": ""} for key, claim in own.items()]
             if own
@@ -107,7 +108,8 @@ class Report(Tables):
         )
         self._listing["claims"] = [claim_row(self.study, c, by_id[c["id"]]) for c in stated]
         self._part.save()
-        self._part.write(f"tables/{self.study}/{RATIOS}.csv", ratio_rows(by_id.values()))
+        ratios = self.with_chosen_profile(ratio_rows(by_id.values()))
+        self._part.write(f"tables/{self.study}/{RATIOS}.csv", ratios)
         shown = ["id", "claim", "verdict", "platform", "basis", "provenance", "reason"]
         _show_table(pd.DataFrame(self._listing["claims"])[shown])
 

@@ -51,11 +51,32 @@ def publish(
         **described,
     }
     results["experiments"] = [run["study"] for run in runs if run["factors"] is not None]
+    results["covered"] = _covered(parts, runs, results["studies"])
+    results["checkout"] = project.root() == project.SOURCE
     _write_papers(results, folder)
     write_site(results, folder)
     for name, part in parts.items():
         if missing := [item["id"] for item in part["items"].values() if "missing" in item]:
             print(f"{name}: bench {bench} has no data for {', '.join(missing)}")
+
+
+def _covered(
+    parts: Mapping[str, Any], runs: Sequence[Mapping[str, Any]], studies: Collection[str]
+) -> list[str]:
+    """The notebooks that the paper and the front page are about.
+
+    Those are the studies with runs, or all on a bench that has none, and whatever else has data.
+    """
+    ran = {study_of(run["study"]) for run in runs}
+
+    def has_data(part: Mapping[str, Any]) -> bool:
+        return not part["items"] or any("missing" not in item for item in part["items"].values())
+
+    return [
+        name
+        for name, part in parts.items()
+        if name in ran or (not ran if name in studies else has_data(part))
+    ]
 
 
 def _write_papers(results: Mapping[str, Any], folder: Path) -> None:

@@ -27,9 +27,17 @@ def with_platform(judgement: Judgement, tables: Tables) -> Judgement:
     return replace(judgement, platform=platform, beside=beside)
 
 
+def naming_profile(judgement: Judgement, tables: Tables) -> Judgement:
+    """A verdict on joules that `--config profile` has priced says so."""
+    chosen = tables.chosen_profile
+    if not (chosen and judgement.on_profile and judgement.shown.ours):
+        return judgement
+    return replace(judgement, reason=f"{judgement.reason} Linux boards' power profile: {chosen}.")
+
+
 def claim_row(study: str, stated: Mapping[Any, Any], judgement: Judgement) -> dict[str, Any]:
     """`CLAIM_COLUMNS`, and what the scorecard shows besides."""
-    ours = vars(judgement.deciding.ours) if judgement.deciding.ours else {}
+    ours = vars(judgement.shown.ours) if judgement.shown.ours else {}
     ours = {key: float(value) for key, value in ours.items() if pd.notna(value)}
     others = [
         f"Beside it, on {other.platform}: {other.verdict}. {other.summary}"
@@ -69,7 +77,7 @@ def ratio_rows(judgements: Iterable[Judgement]) -> pd.DataFrame:
 
 def _shown(judgement: Judgement) -> dict[str, Any]:
     """One platform's line of the scorecard."""
-    deciding, count = judgement.deciding, len(judgement.comparisons)
+    deciding, count = judgement.shown, len(judgement.comparisons)
     return {
         "platform": judgement.platform,
         "ratio": deciding.what if deciding.ours else "",

@@ -4,6 +4,7 @@ import json
 from itertools import pairwise
 from typing import Any
 
+from cipherwatt.base.catalog import BoardProfile
 from cipherwatt.base.labels import Provenance
 from cipherwatt.runs.format import Trial
 from cipherwatt.runs.parquet import ParquetTable
@@ -13,7 +14,9 @@ from cipherwatt.runs.store import Run
 class CountTable(ParquetTable):
     """A row for each role and connection but the last, counted until the next one opens."""
 
-    def add(self, run: Run, trial: Trial, key: dict[str, Any]) -> dict[str, Any]:
+    def add(
+        self, run: Run, trial: Trial, key: dict[str, Any], profile: BoardProfile | None = None
+    ) -> dict[str, Any]:
         """Store a trial's rows, and return its columns for the table `cells`."""
         columns: dict[str, Any] = {}
         for name in (name for name in trial.attachments if name.startswith("counts.")):
@@ -27,7 +30,8 @@ class CountTable(ParquetTable):
                 counts = {counter: next_opened[counter] - opened[counter] for counter in counters}
                 place = {"role": role, "connection": number, "first_call": number == 0}
                 self.append(key | place | _with_total(counts))
-            totals = stored["board"] | _with_total(readings[-1])
+            board = stored["board"] | (profile.model_dump() if profile else {})
+            totals = board | _with_total(readings[-1])
             columns |= {f"{role}_{column}": value for column, value in totals.items()}
             columns["provenance"] = Provenance.EMULATED.value
         return columns

@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from cipherwatt.analysis.energy import WHOLE, Energy, Window, integrate
 from cipherwatt.analysis.method import Method
+from cipherwatt.base.catalog import BoardProfile
 from cipherwatt.base.errors import InputError, warn
 from cipherwatt.base.labels import Provenance
 from cipherwatt.base.schema import Positive, problems
@@ -37,8 +38,9 @@ class _Profile(BaseModel):
 
 
 class SampleTable:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, profile: BoardProfile | None = None) -> None:
+        """A `profile` takes the place of the one that a `cpu` meter was recorded with."""
+        self._path, self._profile = path, profile
         self._writer: pq.ParquetWriter | None = None
         self._batch: list[pa.RecordBatch] = []
         self._rows = 0
@@ -61,7 +63,7 @@ class SampleTable:
             if name.startswith("samples."):
                 _, meter, role, _ = name.split(".")
                 try:
-                    with _opened(run, trial, name) as (trace, method):
+                    with _opened(run, trial, name, self._profile) as (trace, method):
                         found = self._add(trace, method, number, role, meter)
                 except InputError as error:
                     fix = " `cipherwatt import --withdraw` sets a row aside."
@@ -150,19 +152,40 @@ def _power_profile(trace: Trace, energy: Energy) -> dict[str, Any]:
         profile = _Profile.model_validate(trace.metadata)
     except ValidationError as error:
         raise InputError(f"{trace.name}: in its `#` lines, {problems(error)}") from None
-    return {"cpu_s": cpu_time_s(trace, energy), "idle_w": profile.idle_w} | named
+    return {"cpu_s": cpu_time_s(trace, energy)} | profile.model_dump() | named
+
+
+def _priced(trace: Trace, profile: BoardProfile) -> Trace:
+    """A `cpu` meter's samples, as it would have written them with this profile."""
+    was = _Profile.model_validate(trace.metadata)
+
+    def read(notes: list[str]) -> Iterator[Chunk]:
+        for chunk in trace.read(notes):
+            assert chunk.current_a is not None
+            assert chunk.voltage_v is not None
+            cores = (chunk.current_a * chunk.voltage_v - was.idle_w) / was.busy_core_w
+            voltage_v = np.full(len(chunk), profile.voltage_v)
+            current_a = (profile.idle_w + profile.busy_core_w * cores) / voltage_v
+            yield replace(chunk, current_a=current_a, voltage_v=voltage_v)
+
+    stated = {key: str(value) for key, value in profile}
+    return replace(trace, read=read, metadata={**trace.metadata, **stated})
 
 
 @contextmanager
-def _opened(run: Run, trial: Trial, name: str) -> Iterator[tuple[Trace, Method]]:
+def _opened(
+    run: Run, trial: Trial, name: str, profile: BoardProfile | None
+) -> Iterator[tuple[Trace, Method]]:
     """A trace, and how to read it: above all, the test's own span on its time axis."""
     if run.manifest.grid == IMPORTED:
         with Shelf() as shelf:
             method = stored_method(trial)
             yield open_trace(shelf.stored(run, trial, name).source(), method.options), method
         return
-    trace = _parsed_once(open_trace(run.attachment(trial, name)))
-    yield trace, Method(window=own_span(trace, trial))
+    trace = open_trace(run.attachment(trial, name))
+    if profile and trace.provenance == Provenance.MODELLED and "busy_core_w" in trace.metadata:
+        trace = _priced(trace, profile)
+    yield _parsed_once(trace), Method(window=own_span(trace, trial))
 
 
 def _parsed_once(trace: Trace) -> Trace:

@@ -37,12 +37,29 @@ class Tables:
 
     def manifest(self, study: str | None = None) -> dict[str, Any]:
         """The manifest of the run that is analysed; empty if there is none."""
+        return next(iter(self.manifests(study)), {})
+
+    def manifests(self, study: str | None = None) -> list[dict[str, Any]]:
+        """That of the recording, and then that of the imported cells."""
         path = self._tidy(study) / "runs.json"
-        return next(iter(json.loads(path.read_text())), {}) if path.exists() else {}
+        return json.loads(path.read_text()) if path.exists() else []
 
     @property
     def basis(self) -> Basis:
         return Basis(self.manifest().get("basis", Basis.STAND_IN))
+
+    @property
+    def chosen_profile(self) -> str | None:
+        """The name of the power profile that `--config profile` gave this study's recordings."""
+        tidy = self._tidy(None)
+        names = (self.study, *(path.name for path in tidy.parent.glob(f"{self.study}@*")))
+        return next(filter(None, (self.manifest(n).get("chosen_profile") for n in names)), None)
+
+    def with_chosen_profile(self, table: pd.DataFrame) -> pd.DataFrame:
+        """With a column `profile` for its modelled rows, if one was chosen."""
+        if table.empty or not (name := self.chosen_profile):
+            return table
+        return table.assign(profile=table["provenance"].map({Provenance.MODELLED.value: name}))
 
     def _tidy(self, study: str | None) -> Path:
         return project.results_dir(self.bench) / "tidy" / (study or self.study)

@@ -6,10 +6,11 @@ import shutil
 import sys
 import zipfile
 
+import pandas as pd
 import pytest
 
 from support.checkout import skip_without_namespaces
-from support.projects import digests, jobs, made_once, run_in, succeed
+from support.projects import digests, jobs, made_once, paper_text, run_in, succeed
 
 SNAKEMAKE = (sys.executable, "-m", "snakemake")
 LAB = ("--config", "bench=lab")
@@ -55,6 +56,34 @@ def test_a_partial_recording_builds_and_says_what_is_missing(built):
     assert (built / "results/lab/paper.pdf").read_bytes().startswith(b"%PDF")
     assert list(built.glob("results/lab/figures/gateway/*.svg"))
     assert "mist: bench lab has no data for " in (built / "build.log").read_text()
+
+
+def test_the_paper_is_about_what_was_recorded(built):
+    paper = paper_text(built / "results/lab")
+    for true in (
+        "the gateway study, run again",
+        "two namespaces, over a 100 Mbit link",
+        "shuffled",
+    ):
+        assert "".join(true.split()) in paper, true
+    for false in ("five studies", "ESP32", "Imported", "is emulated,", "has not recorded"):
+        assert "".join(false.split()) not in paper, false
+
+
+def test_another_profile_reprices_the_joules_and_is_named(lab):
+    (lab / "pi.yaml").write_text("idle_w: 2\nbusy_core_w: 1\n")
+    numbers = lab / "results/lab/figures/gateway/fig20.csv"
+    before, data = pd.read_csv(numbers).query("provenance == 'modelled'"), digests(lab, "data/**/*")
+    output = succeed(lab, *SNAKEMAKE, "all", *LAB, "profile=pi.yaml")
+    assert jobs(output) == ["ingest-gateway", "notebook-gateway", "notebook-spread", "publish"]
+    after = pd.read_csv(numbers).query("provenance == 'modelled'")
+    assert (list(after.value), set(after.profile)) == (
+        pytest.approx(list(2 * before.value)),
+        {"pi"},
+    )
+    paper = paper_text(lab / "results/lab")
+    assert ("profilepihas2Widleand1W" in paper, "default" in paper) == (True, False)
+    assert digests(lab, "data/**/*") == data
 
 
 def test_a_rebuild_without_network_or_root_gives_the_same_bytes(lab):

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from cipherwatt.base.project import SOURCE
+from support.gateway_files import write_sheet
 
 HOSTILE = '<script>document.title="taken"</script> #panic("taken") $x$ *bold* =1+1'
 
@@ -28,12 +29,11 @@ def lab(tmp_path_factory):
         done = subprocess.run(command, env=env, cwd=root, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
 
-    for security, milliamps in (("rsa", 400), ("ecdsa", 300)):
-        trace = root / f"=cmd<b>{security}.csv"
-        trace.write_text(f"time (s),current (mA)\n0,{milliamps}\n1,{milliamps}\n2,{milliamps}\n")
-        cell = f"server=nginx,security={security},gzip=false,payload_bytes=512,clients=32"
-        options = "--cell", cell, "--trace", f"server={trace}", "--voltage=5", "--requests=100"
-        run("cipherwatt", "import", "gateway", "--bench=lab", *options)
+    sheet = write_sheet(root, repeats=4)
+    (root / "rsa0.csv").rename(root / "=cmd<b>rsa.csv")
+    sheet.write_text(sheet.read_text().replace(",rsa0.csv", ",=cmd<b>rsa.csv"))
+    run("cipherwatt", "import", "gateway", "--bench=lab", "--sheet", sheet)
+    run("cipherwatt", "import", "gateway", "--bench=lab", "--withdraw=4", "--withdraw=8")
     profile = SOURCE / "profiles" / "default"
     run(
         "snakemake",

@@ -14,11 +14,15 @@ import pytest
 from cipherwatt.analysis import claims
 from cipherwatt.analysis.stats import Estimate
 from cipherwatt.base.labels import Basis
-from cipherwatt.base.project import PUBLISHED
+from cipherwatt.base.names import study_of
+from cipherwatt.base.project import PUBLISHED, SOURCE
 from cipherwatt.report.csv_files import write_csv
 from cipherwatt.report.publish import publish
 from cipherwatt.report.scorecard import claim_row
+from cipherwatt.runs.store import Run
 from cipherwatt.studies.across.recording import described
+from cipherwatt.studies.across.registry import recordings
+from support.projects import paper_text
 
 
 def browse(page, scratch, script=""):
@@ -53,13 +57,13 @@ def test_a_page_shows_every_figure_and_makes_no_request(lab, tmp_path, page):
 
 
 def test_the_scorecard_filters_by_study_and_verdict(lab, tmp_path):
-    choose = "filters.study.value = 'budget'; filters.verdict.value = 'differs';"
+    choose = "filters.study.value = 'gateway'; filters.verdict.value = 'not-measured';"
+    choose += "document.querySelector('#scorecard tbody tr').dataset.verdict = 'holds';"
     dom, _ = browse(
         lab / "index.html", tmp_path, choose + "filters.dispatchEvent(new Event('change'))"
     )
     shown = re.findall(r'<tr data-study[^>]*data-basis="[a-z-]+">\s*<td><a[^>]*>(\w+)', dom)
-    judged = pd.read_csv(lab / "claims.csv")
-    assert shown == list(judged.query("study == 'budget' and verdict == 'differs'").id) != []
+    assert shown == [f"G{number}" for number in range(2, 11)]
 
 
 def test_every_link_of_the_front_page_stays_in_its_folder(lab):
@@ -92,6 +96,50 @@ def test_imported_cells_reach_the_figures_as_measured(lab):
     assert set(ours.provenance) == {"measured"}
 
 
+def test_an_imported_benchs_paper_says_only_what_happened(lab):
+    paper = paper_text(lab)
+    for true in (
+        "the gateway study on the bench lab",
+        "holds 6 rows of imported files",
+        "The lab withdrew 2 more",
+        "The 6 imported captures hold 12 connections. Each shows a full TLS 1.2 handshake",
+        "Imported trials have no run order",
+        "The pipeline did not make these measurements",
+        "14 ratios: direction 1, not-measured 13",
+        "cipherwatt verify --bench lab --update",
+    ):
+        assert "".join(true.split()) in paper, true
+    for false in (
+        *("We run", "100 Mbit", "shuffled", "checked in a capture", "has not recorded", "./run"),
+        *("five studies", "ESP32", "default profile", "repeats are enough", "with plain HTTP"),
+        *("distinguishable", "lists its versions", "pytest", "namespace", "emulated board"),
+    ):
+        assert "".join(false.split()) not in paper, false
+    assert 'data-study="budget"' not in (lab / "index.html").read_text()
+
+
+@pytest.mark.parametrize("study", [None, *(name for name in recordings() if name != "gateway")])
+def test_no_reference_dangles_where_a_lone_run_has_no_data_yet(lab, tmp_path, monkeypatch, study):
+    """Typst refuses a reference to a section, figure or table that is not there."""
+    copy = shutil.copytree(lab.parents[1], tmp_path / "project") / "results" / "lab"
+    (listed,) = json.loads((copy / "tidy/gateway/runs.json").read_text())
+    (copy / "tidy/gateway/runs.json").write_text("[]")
+    if study:
+        listed |= Run(SOURCE / f"data/raw/reference/{study}-standard").manifest.model_dump()
+        listed["name"] = "gateway-imported"  # The site copies the run of this name.
+        (copy / f"tidy/{study}/runs.json").write_text(json.dumps([listed]))
+    monkeypatch.setenv("CIPHERWATT_PROJECT", str(copy.parents[1]))
+    publish("lab", sorted(path.stem for path in copy.glob("parts/*.json")), described(), reads=())
+    subject = f"the{study_of(study)}study" if study else "thepublishedvalues"
+    assert subject in paper_text(copy)
+
+
+def test_a_claim_with_some_of_its_ratios_shows_them_and_has_no_verdict(lab):
+    claim = pd.read_csv(lab / "claims.csv", index_col="id").loc["G2"]
+    assert (claim.verdict, claim.ours) == ("not-measured", pytest.approx(4 / 3))
+    assert claim.reason.startswith("No data for 13 of 14 ratios.")
+
+
 def test_every_row_of_the_inventory_is_built_or_said_to_be_missing(lab):
     for study, name in pd.read_csv(PUBLISHED / "inventory.csv")[["study", "id"]].to_numpy():
         item = json.loads((lab / "parts" / f"{study}.json").read_text())["items"][name]
@@ -111,7 +159,8 @@ def test_errata_and_remarks_stand_apart(lab):
     page = unescape((lab / "index.html").read_text())
     for kind, section in (("erratum", "errata"), ("remark", "remarks")):
         listed = re.search(f'<section id="{section}">(.*?)</section>', page, re.DOTALL)[1]
-        assert [text in listed for text in comments.text] == list(comments.kind == kind)
+        ours = (comments.kind == kind) & (comments.study == "gateway")
+        assert [text in listed for text in comments.text] == list(ours)
     assert "erratum" in set(comments.kind)
 
 

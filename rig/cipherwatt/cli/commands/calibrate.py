@@ -1,12 +1,11 @@
-"""Fit idle power and power per busy core, and print the lines for a bench file."""
+"""Fit idle power and power per busy core, and print them as a power profile."""
 
 from typing import Annotated, Any
 
 import typer
-from rich.console import RenderableType
 
 from cipherwatt.base.errors import InputError
-from cipherwatt.cli.output import JsonFlag, emit, table
+from cipherwatt.cli.output import JsonFlag, emit
 from cipherwatt.runs.loads import fitted_profile, read_loads
 from cipherwatt.runs.store import chosen_runs
 
@@ -30,16 +29,17 @@ def command(
         except InputError as error:
             raise InputError(f"{runs[0].path}, meter {meter}: {error}") from None
         profiles.append({"meter": meter} | profile)
-        views += _views(profiles[-1])
+        views.append(_as_file(profiles[-1]))
         warnings += [f"meter {meter}: {doubt}" for doubt in doubts]
     result = {"run": str(runs[0].path), "profiles": profiles}
     emit(result, *views, as_json=as_json, warnings=warnings)
 
 
-def _views(profile: dict[str, Any]) -> list[RenderableType]:
-    rows = [
-        (label, *(f"{watts:.4g} W" for watts in profile[key].values()))
-        for label, key in (("idle", "idle_w"), ("a busy core", "busy_core_w"))
+def _as_file(profile: dict[str, Any]) -> str:
+    """All of it is YAML, so that it can be saved as it is."""
+    fits = [
+        "# {}: {:.4g} W, 95% from {:.4g} to {:.4g} W".format(label, *profile[key].values())
+        for label, key in (("Idle", "idle_w"), ("A busy core", "busy_core_w"))
     ]
     lines = [
         "# Fitted to meter {meter}: {trials} trials, {least_cores:z.2f} to {most_cores:.2f} busy "
@@ -48,8 +48,5 @@ def _views(profile: dict[str, Any]) -> list[RenderableType]:
         *(f"{key}: {profile[key]['value']:.4g}" for key in ("idle_w", "busy_core_w")),
         *([f"voltage_v: {profile['voltage_v']:.3g}"] if profile["voltage_v"] else []),
     ]
-    return [
-        table(rows, "Power", "Fit", "95% from", "to"),
-        "Paste under a meter of kind cpu:\n",
-        "\n".join(f"    {line}" for line in lines),
-    ]
+    use = "# Save this for --config profile=FILE, or paste it under a meter of kind cpu:"
+    return "\n".join([*fits, use, *(f"    {line}" for line in lines)])

@@ -7,14 +7,16 @@ from pathlib import Path
 from cipherwatt.cli import exit_on_input_error
 
 
-def ingest(folder: str, *runs: str) -> None:
+def ingest(folder: str, profile: str, *runs: str) -> None:
+    from cipherwatt.base.catalog import BoardProfile
     from cipherwatt.runs.ingest import ingest
     from cipherwatt.runs.store import Run
     from cipherwatt.studies.across.registry import recordings
 
     stored = [Run(Path(run)) for run in runs]
     study = recordings().get(stored[0].manifest.study) if stored else None
-    ingest(stored, Path(folder), study.quantities if study else ())
+    chosen = None if profile == "null" else BoardProfile.model_validate_json(profile)
+    ingest(stored, Path(folder), study.quantities if study else (), chosen)
 
 
 def notebook(bench: str, source: str, name: str = "") -> None:

@@ -44,6 +44,8 @@ class Recordings(Settings):
         with stop_on_input_error():
             if "bench" not in self.model_fields_set:
                 raise InputError("say which bench to record, for example: --config bench=local")
+            if self.profile is not None:
+                warn("profile= prices a build, and is not recorded. Give it to `snakemake all`")
             studies = [self.study] if self.study else load_bench(self.bench).studies
             campaigns = [find_campaign(self.bench, s, self.grid, self.run) for s in studies]
             for campaign in campaigns:

@@ -28,6 +28,7 @@ class Settings(BaseModel):
     grid: Grid = "standard"
     run: Name | None = None
     shards: PositiveInt = os.cpu_count() or 1
+    profile: str | None = None
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> Self:

@@ -4,7 +4,8 @@ from functools import cached_property
 from pathlib import Path
 
 from cipherwatt.base import catalog, project
-from cipherwatt.base.errors import warn
+from cipherwatt.base.errors import InputError, warn
+from cipherwatt.base.text import listed
 from cipherwatt.cli.workflow import stop_on_input_error
 from cipherwatt.cli.workflow.code import code_digest, every_module
 from cipherwatt.cli.workflow.notebooks import Notebook, project_notebooks
@@ -30,7 +31,14 @@ class Workspace(Recordings):
     def ingest_sources(self, study: str) -> str:
         quantities = recordings()[study].quantities if study in recordings() else ()
         raw = self.run_folders(study), *map(Path, self.raw_files(study))
-        return digest(code_digest(["cipherwatt.runs.ingest"]), quantities, *raw)
+        code = code_digest(["cipherwatt.runs.ingest"])
+        return digest(code, quantities, self.profile_for(study), *raw)
+
+    def profile_for(self, study: str) -> str:
+        """The chosen power profile as JSON, or `null` where it changes nothing."""
+        chosen = self._profile
+        priced = any(map(_models_joules, self._runs.get(study, [])))
+        return chosen.model_dump_json() if chosen and priced else "null"
 
     @property
     def notebooks(self) -> list[str]:
@@ -84,6 +92,23 @@ class Workspace(Recordings):
             return project_notebooks([run for own in self._runs.values() for run in own])
 
     @cached_property
+    def _profile(self) -> catalog.BoardProfile | None:
+        if self.profile is None:
+            return None
+        with stop_on_input_error():
+            try:
+                chosen = catalog.board_profile(self.profile)
+            except InputError as error:
+                raise InputError(f"--config profile: {error}") from None
+        priced = [name for name, runs in self._runs.items() if any(map(_models_joules, runs))]
+        warn(
+            f"profile={self.profile} prices the joules of `cpu` and `cycles` meters, "
+            f"{f'in {listed(priced)}' if priced else 'and this bench has none'}. Measured and "
+            "imported joules stay as they are, and a microcontroller's follow data/platforms"
+        )
+        return chosen
+
+    @cached_property
     def _runs(self) -> dict[str, list[Run]]:
         with stop_on_input_error():
             runs = chosen_runs(self.bench, self.run)
@@ -114,6 +139,11 @@ class Workspace(Recordings):
 
     def raw_digest(self, study: str) -> str:
         return self.ingest_sources(study)
+
+
+def _models_joules(run: Run) -> bool:
+    meters = run.manifest.setup.get("meters", {}).values()
+    return any(meter.get("kind") in ("cpu", "cycles") for meter in meters)
 
 
 def _data(read: str) -> list[Path]:

@@ -13,7 +13,14 @@ from cipherwatt.runs.store import bench_runs
 def write_site(results: Mapping[str, Any], folder: Path) -> None:
     loader = PackageLoader(__package__, ".")
     pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    page = pages.get_template("index.html").render(results, raw=_copy_runs(results, folder / "raw"))
+    covered = results["covered"]
+    page = pages.get_template("index.html").render(
+        results,
+        parts={name: results["parts"][name] for name in covered},
+        others=[name for name in results["parts"] if name not in covered],
+        claims=[claim for claim in results["claims"] if claim["study"] in covered],
+        raw=_copy_runs(results, folder / "raw"),
+    )
     (folder / "index.html").write_text(page, encoding="utf-8")
 
 

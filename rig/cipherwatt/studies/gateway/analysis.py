@@ -8,6 +8,7 @@ import pandas as pd
 from cipherwatt.analysis.stats import select, summarise
 from cipherwatt.analysis.tables import contrast, labelled, stack
 from cipherwatt.base.labels import Provenance
+from cipherwatt.runs.format import IMPORTED
 from cipherwatt.runs.platforms import Distance
 from cipherwatt.runs.tables import Tables
 from cipherwatt.studies.gateway import frames, loads, printed, queues
@@ -25,6 +26,7 @@ class Results:
         self.platforms = recorded_loads(tables)
         self.cells, connections = tables.read("cells"), tables.read("connections")
         self.manifest = tables.manifest()
+        self.imported = select(connections, run=f"gateway-{IMPORTED}")
         self.power = loads.baseline_power(self.cells, tables.read("samples", role="server"))
         table5, paces = tables.published("table5"), tables.published("text")
         self.energy = {
@@ -81,9 +83,12 @@ def rsa_over_ecdsa(own: Loads) -> pd.DataFrame:
         for server in SERVERS:
             found = contrast(trials, cost, "security", "rsa", "ecdsa", server=server)
             if ratio := own.allowing(found):
-                joules_are = trials[f"{side}_provenance"].dropna().min()
+                compared = select(trials, server=server, security=["rsa", "ecdsa"])
+                joules_are = compared[f"{side}_provenance"].dropna().min()
                 label = own.rates_are if cost == "request_s" else joules_are
-                rows.append({"cost": cost, "server": server, **vars(ratio), "provenance": label})
+                row = {"cost": cost, "server": server, **vars(ratio), "provenance": label}
+                profile = None if cost == "request_s" else loads.profiles(compared, side)
+                rows.append(row | {"profile": profile})
     return pd.DataFrame(rows)
 
 

@@ -10,8 +10,10 @@ from cipherwatt.analysis.cost.power_error import power_error
 from cipherwatt.analysis.stats import WIDE, Estimate, select, summarise
 from cipherwatt.analysis.tables import contrast
 from cipherwatt.base import text
+from cipherwatt.runs.format import IMPORTED
 from cipherwatt.runs.platforms import CORTEX_A7
 from cipherwatt.runs.tables import Tables
+from cipherwatt.studies.gateway import traffic
 from cipherwatt.studies.gateway.analysis import Results
 from cipherwatt.studies.gateway.design import (
     FACTORS,
@@ -25,7 +27,7 @@ from cipherwatt.studies.gateway.design import (
     TYPICAL,
     WITHIN,
 )
-from cipherwatt.studies.gateway.loads import per_request
+from cipherwatt.studies.gateway.loads import per_request, profiles
 from cipherwatt.studies.gateway.platforms import Loads
 from cipherwatt.studies.gateway.plots import NAMES
 from cipherwatt.studies.model_error import UNKNOWN
@@ -47,10 +49,16 @@ def sentences(results: Results) -> dict[str, str | None]:
             lambda own: _typical_ratio(own, column, what + " with RSA is {} times that with ECDSA.")
         )
 
+    def with_caveat(sentence: str | None) -> str | None:
+        used = _off_cell(results.imported)
+        caveat = f" But the imported captures show {used}, so this is not the paper's experiment."
+        return sentence and sentence + caveat * bool(used)
+
     pace = "ECDSA serves {} times RSA's requests a second."
     sent = "For 512 B, RSA's bytes on the wire over ECDSA's are {}."
     return {
-        "headline": headline(results.platforms[0]),
+        "headline": with_caveat(headline(results.platforms[0])),
+        "captures": imported_captures(results.imported),
         "cycles": cycles(results.cycles),
         "error": error(results.platforms),
         "joules": power_error().brief if len(results.cycles) else "",
@@ -68,24 +76,72 @@ def sentences(results: Results) -> dict[str, str | None]:
         "total-energy": rsa_over_ecdsa("total_j", "The gross energy of both sides"),
         "busy": on_each(lambda own: busy_cores(own.requests, **TYPICAL)),
         "first-call": first_call(results.first_transactions, captured),
-        "bytes": suite_ratio(captured, "wire_bytes", sent),
+        "bytes": with_caveat(suite_ratio(captured, "wire_bytes", sent)),
     }
 
 
 def headline(own: Loads) -> str | None:
     """What each suite costs nginx on the nearest platform."""
-    trials = select(own.requests, server="nginx", **TYPICAL)
+    trials = select(own.requests, server="nginx", security=["rsa", "ecdsa"], **TYPICAL)
     ratio = own.allowing(contrast(trials, "server_j", "security", "rsa", "ecdsa"))
     if ratio is None:
         return None
     joules, rates = (trials.groupby("security")[c].mean() for c in ("server_j", "requests_per_s"))
+    source = trials["server_provenance"].dropna().min()
+    if profile := profiles(trials, "server"):
+        source += f", power profile {profile}"
+    imported = trials["run"].eq(f"gateway-{IMPORTED}").all()
+    place = "In the imported data" if imported else f"On {_spelt(own.platform.name)}"
     return (
-        f"On {_spelt(own.platform.name)}, a TLS request of 512 B costs nginx's board"
+        f"{place}, a TLS request of 512 B costs nginx's board"
         f" {text.quantity(joules['rsa'], 'J', 2)} with RSA-2048 and"
         f" {text.quantity(joules['ecdsa'], 'J', 2)} with ECDSA P-256, a ratio of {ratio}"
-        f" ({trials['server_provenance'].dropna().min()}), at {rates['rsa']:,.0f} and"
+        f" ({source}), at {rates['rsa']:,.0f} and"
         f" {rates['ecdsa']:,.0f} requests a second from 32 clients."
     )
+
+
+def imported_captures(connections: pd.DataFrame) -> str | None:
+    """What they really used. An earlier release stored captures that `import` now refuses."""
+    if connections.empty:
+        return None
+    rows = _with_none(connections)
+    others = sum(any(traffic.contradictions(row, row)) for row in rows)
+    unseen = [found for row in rows if (found := traffic.unseen(row, row))]
+    said = [
+        f"The {connections['trial'].nunique():,} imported captures hold {len(rows):,} connections."
+    ]
+    if others:
+        said.append(
+            f"Of those, {others:,} used what their cell does not ({_off_cell(connections)}), so "
+            "their bytes and times, and any load that ran like them, are not this study's."
+        )
+    if unseen:
+        what = text.listed(list(dict.fromkeys(part for found in unseen for part in found)))
+        said.append(f"In {len(unseen):,}, the capture does not show {what}.")
+    if not (others or unseen):
+        tls = "a full TLS 1.2 handshake with ECDHE on P-256, AES-128-GCM and its cell's kind of key"
+        kinds = {"plain HTTP" if row["security"] == "http" else tls for row in rows}
+        said.append(f"Each shows {', or else '.join(sorted(kinds))}.")
+    doubts = [
+        traffic.too_short(cell := own.iloc[0].to_dict(), own["server_bytes"].max())
+        or traffic.too_long(cell, own["wire_payload_bytes"].median())
+        for _, own in connections.groupby("trial")
+    ]
+    if doubts := list(filter(None, doubts)):
+        said.append(
+            f"The size of {len(doubts):,} captures is not their cell's: in one, {doubts[0]}."
+        )
+    return " ".join(said)
+
+
+def _off_cell(connections: pd.DataFrame) -> str:
+    used = (what for row in _with_none(connections) for what in traffic.contradictions(row, row))
+    return text.listed(list(dict.fromkeys(used)))
+
+
+def _with_none(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def cycles(counted: pd.DataFrame) -> str | None:
@@ -125,6 +181,8 @@ def recording(cells: pd.DataFrame, manifest: Mapping[str, Any]) -> str | None:
     """How long the timed loads were, and what was dropped or repeated."""
     loads = select(cells, test="load")
     if "pilot_loads" not in loads:
+        return None
+    if (loads := loads.dropna(subset="pilot_loads")).empty:
         return None
     repeats = loads.groupby(FACTORS).size()
     each = loads["requests"] / loads["clients"]

@@ -40,6 +40,11 @@ def energy(loads: pd.DataFrame, side: str, **where: Any) -> pd.DataFrame:
     return with_source(numbers, "J/request", loads, side)
 
 
+def profiles(loads: pd.DataFrame, side: str) -> str | None:
+    """Those behind a side's modelled joules."""
+    return ", ".join(loads[f"{side}_profile"].dropna().unique()) or None
+
+
 def efficiency(loads: pd.DataFrame, side: str, **where: Any) -> pd.DataFrame:
     by = [*FACTORS, f"{side}_provenance"]
     numbers = summarise(select(loads, **where), by, f"{side}_requests_per_j")

@@ -1,13 +1,13 @@
 """The gateway's loads on each platform of a bench, with the doubt that comes with the platform."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import pandas as pd
 
 from cipherwatt.analysis.model_error import Allowance
 from cipherwatt.analysis.stats import Estimate
-from cipherwatt.base.labels import Provenance
+from cipherwatt.base.labels import Basis, Provenance
 from cipherwatt.runs.platforms import Platform, nearest_first
 from cipherwatt.runs.tables import Tables
 from cipherwatt.studies.gateway.loads import per_request
@@ -47,5 +47,14 @@ def recorded_loads(tables: Tables) -> list[Loads]:
         cells = tables.read("cells", platform.recording)
         if platform.emulated:
             cells = modelled_cells(cells, tables.read("counts", platform.recording))
-        found.append(Loads(platform, cells, a7_allowance(tables) if platform.emulated else None))
+        allowance = a7_allowance(tables) if platform.emulated else None
+        found.append(Loads(_with_imports(platform, tables), cells, allowance))
     return found
+
+
+def _with_imports(platform: Platform, tables: Tables) -> Platform:
+    """Imported cells stand among a recording's, and were not made on its machine."""
+    if len(runs := tables.manifests(platform.recording)) < 2:
+        return platform
+    basis = platform.basis if len({run["basis"] for run in runs}) == 1 else Basis.STAND_IN
+    return replace(platform, name=f"{platform.name} or imported", basis=basis)

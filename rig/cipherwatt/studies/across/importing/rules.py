@@ -13,10 +13,12 @@ from cipherwatt.base import project
 from cipherwatt.base.errors import InputError
 from cipherwatt.base.names import check_name, unknown
 from cipherwatt.readers.captures import Connection
+from cipherwatt.readers.captures.container import is_capture
 from cipherwatt.readers.captures.faults import of_pauses
-from cipherwatt.runs.format import Manifest, Trial
+from cipherwatt.runs.format import IMPORTED, Manifest, Trial
 from cipherwatt.runs.imported import DEVICE, UserFile
 from cipherwatt.runs.ingest import ingest
+from cipherwatt.runs.store import chosen_runs
 from cipherwatt.runs.writer import RunWriter
 from cipherwatt.studies.across.importing.cells import find_cell
 from cipherwatt.studies.across.importing.repeat import Repeat
@@ -110,24 +112,22 @@ class PublishedStudy:
             repeat.values |= _load([own.energy for _, own in found], repeat.method)
         if repeat.capture:
             capture = repeat.capture.capture(udp_flows=False)
-            self._check_traffic(repeat.cell, repeat.capture.name, capture.connections)
+            warnings += self._check_traffic(repeat.cell, repeat.capture, capture.connections)
             repeat.connections = capture.connections
             warnings += [*capture.warnings, *of_pauses(capture.connections)]
         self._rehearse(repeat)
         return warnings
 
     def advice(self, cells: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+        """`still_needed` has it, as data."""
         yield from ()
 
-    def _check_traffic(self, cell: Mapping[str, Any], name: str, own: Sequence[Connection]) -> None:
+    def _check_traffic(
+        self, cell: Mapping[str, Any], file: UserFile, own: Sequence[Connection]
+    ) -> list[str]:
         if not own:
-            raise InputError(f"{name}: holds no TCP connection")
-        for connection in own:
-            if used := self._own.contradicts(cell, connection):
-                raise InputError(
-                    f"{name}, frame {connection.first_frame}: {used} is not this cell's. "
-                    "Correct --cell, or export only the cell's connections"
-                )
+            raise InputError(f"{file.name}: holds no TCP connection")
+        return list(self._own.check_traffic(cell, file.name, own, not is_capture(file.copy)))
 
     def _rehearse(self, repeat: Repeat) -> None:
         """Ingest it alone, so that what the build would refuse never enters the bench."""
@@ -148,6 +148,16 @@ def rules_for(manifest: Manifest, cells: Sequence[Mapping[str, Any]]) -> Rules:
     if manifest.study in recordings():
         return PublishedStudy(manifest.study, manifest)
     return OwnExperiment(manifest.study, cells)
+
+
+def still_needed(bench: str, study: str) -> list[dict[str, Any]]:
+    """The cells that the claims of a published study lack. An experiment has no claims."""
+    if study not in recordings():
+        return []
+    runs = chosen_runs(bench).get(study, [])
+    imported = [t for run in runs if run.manifest.grid == IMPORTED for t in run.trials()]
+    recorded = [t for run in runs if run.manifest.grid != IMPORTED for t in run.trials()]
+    return list(study_module(study, "imports").needs(imported, recorded))
 
 
 def role_of(rules: Rules, asked: str) -> str:

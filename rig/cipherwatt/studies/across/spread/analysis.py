@@ -8,8 +8,10 @@ import pandas as pd
 from cipherwatt.analysis import spread
 from cipherwatt.analysis.claims import Judgement
 from cipherwatt.analysis.quantities import stack_observations
+from cipherwatt.analysis.stats import select
 from cipherwatt.analysis.tables import stack
 from cipherwatt.report.scorecard import with_platform
+from cipherwatt.runs.format import IMPORTED
 from cipherwatt.runs.tables import Tables
 from cipherwatt.studies.across.registry import registered
 from cipherwatt.studies.model_error import model_errors
@@ -20,7 +22,7 @@ class Results:
 
     def __init__(self, tables: Tables) -> None:
         self.repeats = repeats = spread.deviations(observed(tables))
-        variation, trials = spread.variation(repeats), spread.run_order(repeats)
+        variation, trials = spread.variation(repeats), spread.run_order(_in_order(repeats, tables))
         shown = ["study", "cell", "quantity", "kind", "relative", "outlier", "provenance"]
         self.deviations = with_profiles(repeats[shown], repeats)
         self.variation = with_profiles(variation, repeats)
@@ -28,12 +30,20 @@ class Results:
         self.run_order = with_profiles(trials, repeats)
         self.drift = with_profiles(spread.drift(trials), repeats)
         verdicts = _verdicts(tables)
-        self.needed = _needed(verdicts)
+        self.needed = _needed(verdicts, tables.bench)
         self.judged_emulated = [name for name, own in verdicts.items() if _all_emulated(own)]
 
 
 def observed(tables: Tables) -> pd.DataFrame:
     return stack_observations(tables.read("observations", name) for name in registered())
+
+
+def _in_order(repeats: pd.DataFrame, tables: Tables) -> pd.DataFrame:
+    """Without imported trials, whose files do not say in what order they were recorded."""
+    for study in repeats["study"].unique():
+        imported = select(tables.read("cells", study), run=f"{study}-{IMPORTED}")["trial"]
+        repeats = repeats[(repeats["study"] != study) | ~repeats["trial"].isin(imported)]
+    return repeats
 
 
 def with_profiles(table: pd.DataFrame, repeats: pd.DataFrame) -> pd.DataFrame:
@@ -46,11 +56,14 @@ def with_profiles(table: pd.DataFrame, repeats: pd.DataFrame) -> pd.DataFrame:
 
 def needed(tables: Tables, results: pd.DataFrame | None = None) -> pd.DataFrame:
     """The repeats for each claim. Each ratio knows its own, so `results` plays no part."""
-    return _needed(_verdicts(tables))
+    return _needed(_verdicts(tables), tables.bench)
 
 
-def _needed(verdicts: Mapping[str, list[Judgement]]) -> pd.DataFrame:
-    return stack(spread.repeats_needed(own) for own in verdicts.values())
+def _needed(verdicts: Mapping[str, list[Judgement]], bench: str) -> pd.DataFrame:
+    return stack(
+        Tables(bench, study).with_chosen_profile(spread.repeats_needed(own))
+        for study, own in verdicts.items()
+    )
 
 
 def _verdicts(tables: Tables) -> dict[str, list[Judgement]]:
