@@ -10,8 +10,8 @@ from typing import Any
 from cipherwatt.base.errors import InputError
 from cipherwatt.base.text import quantity
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from support.made_recordings import Device, capture, connections, measured
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from tests.support.made_recordings import Device, capture, connections, measured
 
 SEEDS = range(50_000, 50_030)
 Case = Callable[[int], tuple[Any, Any]]

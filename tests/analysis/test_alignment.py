@@ -67,6 +67,11 @@ def test_lost_samples_are_placed_and_bridged(way, after):
     assert f"and {times[after + 1][0]:.4g} s of the capture" in warning
 
 
+def test_hundreds_of_frames_give_the_same_offset_as_a_few():
+    device = Device(connections(1, 60), rate_hz=1000)
+    assert worst_error_s(device, aligned(device, align="auto")) < 2 * BURST_S
+
+
 def test_a_stated_offset_is_kept_and_the_current_speaks_against_it():
     device = Device(connections(1))
     assert aligned(device, offset=0.7).warnings == []

@@ -67,7 +67,7 @@ def test_a_wider_uncertainty_of_the_offset_widens_that_of_a_step():
 def test_a_stated_baseline_goes_before_that_between_the_connections():
     found = costed(idle_power=0.002).figures
     first = found["connections"][0]
-    assert found["idle_from"] == "--idle-power"
+    assert found["idle_from"] == "the stated baseline"
     assert first["net_energy_j"] == pytest.approx(first["energy_j"] - 0.002 * first["duration_s"])
 
 

@@ -54,7 +54,11 @@ def measure(
         def with_marker(channel: str) -> Trace:
             return open_trace(source, replace(method.options, marker=channel))
 
-        joined = join(trace, energy, method, capture, figures["idle_power_w"], with_marker)
+        try:
+            joined = join(trace, energy, method, capture, figures["idle_power_w"], with_marker)
+        except InputError as error:
+            cause = str(error).removeprefix(f"{trace.name}: ")
+            raise InputError(f"{trace.name} and its capture: {cause}") from None
         if figures["idle_power_w"] is None:
             figures |= summarise(energy, method.operations, joined.idle_power_w, monitor)
         if picture:

@@ -68,6 +68,10 @@ def span(values: Iterable[float], spell: Callable[[float], str] = number) -> str
     return " to ".join(dict.fromkeys([spell(least), spell(most)]))
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def listed(parts: Sequence[str]) -> str:
     """'a, b and c'."""
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -84,7 +84,8 @@ def _description(found: Measurement) -> Row:
         "trace_connections": len(whole),
         "energy_error_j": figures["energy_error_j"],
         "idle_power_w": figures["idle_power_w"],
-        "idle_from": figures.get("idle_from") or ("the options" if figures["idle_power_w"] else ""),
+        "idle_from": figures.get("idle_from")
+        or ("the stated baseline" if figures["idle_power_w"] else ""),
         **{f"alignment_{key}": value for key, value in figures.get("alignment", {}).items()},
         "alignment_handshake_share": max(shares, default=None),
         "warnings": "\n".join(found.warnings),

@@ -75,6 +75,6 @@ def test_a_withdrawn_row_and_a_changed_copy_of_the_notebook_reach_the_report(lab
     (own / "notebooks/tls.ipynb").write_text(json.dumps(notebook))
     shell(own, BUILD)
     report = words_of(own / "results/example/paper.pdf")
-    for words in ("9 recordings make 4 cells", "a lead came loose", "#A remark *of* my own."):
+    for words in ("9 recordings in 4 cells", "a lead came loose", "#A remark *of* my own."):
         assert words in report
     assert "notebook-tls" not in jobs(shell(own, "snakemake all --dry-run"))

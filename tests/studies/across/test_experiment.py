@@ -95,11 +95,19 @@ def test_the_sentences_claim_only_what_the_rows_have(imported, cli, project):
     imported(CELLS)
     cli("import", "libs", "--bench", "desk", "--withdraw", 16, "--reason", "loose lead")
     said = findings.sentences(results(project))
-    assert said["design"].startswith("15 recordings make 5 cells, with n = 3.")
+    assert said["design"].startswith("The experiment has 15 recordings in 5 cells, with n = 3.")
     assert said["withdrawn"] == "Withdrawn, and left out: row 16 (c · large; loose lead)."
-    assert "library b / a (size large)" in said["undecided"]
+    assert said["undecided"].endswith("for 1 ratio.")
     assert "not known" in said["traces"]
     assert [said[key] for key in ("alignment", "idle", "steps", "first-pulse")] == [None] * 4
+
+
+def test_a_factor_with_one_level_is_no_difference(imported):
+    study = imported({("a", "nrf"): [1.0, 1.1], ("b", "nrf"): [2.0]}, "library,board")
+    said = findings.sentences(study)
+    assert said["design"].endswith("They differ in library (a and b). All have board nrf.")
+    assert said["undecided"].endswith("at least 1 for 1 ratio with a single repeat.")
+    assert list(study.summary.cell.unique()) == ["a", "b"]
 
 
 @pytest.mark.filterwarnings("error")

@@ -94,6 +94,7 @@ def test_every_fault_is_listed_and_nothing_is_stored(run, project):
         ("library", "Voltage", "two columns are called 'voltage'"),
         ("voltage", "voltage (mV)", "give the column 'voltage (mv)' in V"),
         ("library", "value", "the results have a column 'value' already"),
+        ("library", "=1+1", "with a letter or a digit"),
         ("wölf", '"wölf', "Check its quotation marks"),
         (SHEET[SHEET.index("\n") :], "\n", "give from 1 to 2,000 rows"),
     ],
@@ -108,6 +109,11 @@ def test_a_column_that_is_nearly_an_option_or_no_factor_is_warned_of(run):
     first, second = run("--voltage", 2, sheet=sheet).json["warnings"]
     assert "'voltge' is taken for a factor, not for `voltage`" in first
     assert "If 'voltge' is no factor, call its column `note`" in second
+
+
+def test_a_no_break_space_makes_no_new_level(run):
+    sheet = "trace,library\ndata/a1.csv,Mbed TLS\ndata/a2.csv,Mbed\xa0TLS\n"
+    assert [cell["repeats"] for cell in run("--voltage", 2, sheet=sheet).json["cells"]] == [2]
 
 
 def test_a_rows_options_go_before_the_commands(run, project):

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from cipherwatt.analysis.alignment.profile import MOST_BINS, Profile
 from cipherwatt.analysis.energy import Window
-from cipherwatt.readers.traces.model import Flags, Floats
+from cipherwatt.readers.traces.model import Flags, Floats, Rows
 
 LEAST_FRAMES = 3
 _HIT_RATE = 0.8
@@ -28,6 +29,8 @@ _INSIDE, _MANY_BURSTS = 0.8, 12
 _NEARBY = 6
 """In bursts' widths."""
 _COARSER, _RARER = 4, 3
+_DIRECT_UP_TO = 255
+"""Frames, whose count fits a byte. Adding bytes is then quicker than a Fourier transform."""
 
 
 @dataclass(frozen=True)
@@ -76,11 +79,9 @@ def _matches(profile: Profile, frames_s: Floats, offsets: Window) -> Iterator[Ma
     if len(bins) < LEAST_FRAMES or not allowed.any():
         return
     inside = np.searchsorted(bins, len(profile.means) - lags) - np.searchsorted(bins, -lags)
-    size = 1 << len(lags).bit_length()
-    frames = np.fft.rfft(np.bincount(bins)[::-1], size)
     for raised in _raised(profile.signal):
-        hits = np.fft.irfft(np.fft.rfft(raised, size) * frames, size)[: len(lags)].round()
-        evidence = np.where(allowed, _evidence(hits, inside - hits, raised.mean()), -math.inf)
+        hits, chance = _hits(raised, bins), np.count_nonzero(raised) / len(raised)
+        evidence = np.where(allowed, _evidence(hits, inside - hits, chance), -math.inf)
         tops = np.flatnonzero(evidence == evidence.max())
         top = tops[len(tops) // 2]
         odds = _ODDS_FOR_CHANGES if profile.of_changes else _ODDS
@@ -92,30 +93,43 @@ def _matches(profile: Profile, frames_s: Floats, offsets: Window) -> Iterator[Ma
             yield Match(offsets_s[top], low - bin_s, high + bin_s, evidence[top], bin_s, missed)
 
 
+def _hits(raised: Flags, bins: Rows) -> NDArray[np.int32]:
+    """At each lag, from the last frame on the first bin to the first frame on the last."""
+    count = len(raised) + int(bins[-1])
+    if len(bins) > _DIRECT_UP_TO:
+        size = 1 << count.bit_length()
+        both = np.fft.rfft(raised, size) * np.fft.rfft(np.bincount(bins)[::-1], size)
+        return np.fft.irfft(both, size)[:count].round().astype(np.int32)
+    hits = np.zeros(count, np.uint8)
+    for start in bins[-1] - bins:
+        hits[start : start + len(raised)] += raised.view(np.uint8)
+    return hits.astype(np.int32)
+
+
 def _raised(means: Floats) -> Iterator[Flags]:
     """The bins above ever higher thresholds, with their neighbours: a frame may be on an edge."""
     ordered = np.sort(means)
     rounding = 1e-6 * max(abs(ordered[0]), abs(ordered[-1]))
     count, last = int(0.8 * len(means)), 0
     while count >= LEAST_FRAMES:
-        above = means > ordered[-count - 1] + rounding
-        raised = np.convolve(above, [True] * 3, "same")
-        if 0 < (total := int(raised.sum())) < _HIT_RATE * len(means) and total != last:
+        above = np.pad(means > ordered[-count - 1] + rounding, 1)
+        raised = above[:-2] | above[1:-1] | above[2:]
+        if 0 < (total := int(np.count_nonzero(raised))) < _HIT_RATE * len(means) and total != last:
             yield raised
         count, last = count // _RARER, total
 
 
-def _evidence(hits: Floats | int, misses: Floats | int, chance: float) -> Floats:
+def _evidence(hits: ArrayLike, misses: ArrayLike, chance: float) -> Floats:
     """The log of the odds that the frames caused the raised stretches."""
     miss = math.log((1 - _HIT_RATE) / (1 - chance))
-    return np.asarray(hits * math.log(_HIT_RATE / chance) + misses * miss)
+    return np.asarray(np.multiply(hits, math.log(_HIT_RATE / chance)) + np.multiply(misses, miss))
 
 
-def _is_plausible(raised: Flags, bins: np.ndarray, odds: float) -> bool:
+def _is_plausible(raised: Flags, bins: Rows, odds: float) -> bool:
     """Frames come in clusters, and a cluster that lands on one long burst is one hit, not many."""
     inside = bins[(bins >= 0) & (bins < len(raised))]
     hit = raised[inside]
-    if not hit.any():
+    if np.count_nonzero(hit) < LEAST_FRAMES or not hit.mean() >= _LEAST_HIT_RATE / 2:
         return False
     burst_of = np.cumsum(np.diff(raised, prepend=False) & raised)
     hit_bursts, width = np.unique(burst_of[inside[hit]]), raised.sum() / burst_of[-1]

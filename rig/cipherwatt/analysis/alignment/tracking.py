@@ -1,6 +1,6 @@
 """Following the offset through a capture, by matching ever shorter parts of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -9,7 +9,7 @@ import numpy as np
 from cipherwatt.analysis.alignment.clock_map import Anchor, ClockMap, agree
 from cipherwatt.analysis.alignment.correlation import LEAST_FRAMES, Match, best_match
 from cipherwatt.analysis.alignment.profile import Profile
-from cipherwatt.analysis.energy import WHOLE, Window
+from cipherwatt.analysis.energy import Window
 from cipherwatt.readers.traces.model import Floats
 
 _HALVINGS, _HALVINGS_UNMATCHED, _EXTRA_HALVINGS = 4, 3, 32
@@ -31,20 +31,24 @@ class Tracking:
     """The frames of those stretches of the capture that show nothing in the trace."""
 
 
-def track(profile: Profile, bursts: Sequence[Floats], changes: Sequence[Floats]) -> Tracking:
+def track(
+    profile: Profile, bursts: Sequence[Floats], changes: Sequence[Floats], offsets: Window
+) -> Tracking:
     """By the frames that may each cause a burst, or else by those that may start or end work."""
-    found = _track(profile, bursts)
+    found = _track(profile, bursts, offsets)
     # Two connections may last as long as two others by chance.
     enough = [frames for frames in changes if len(frames) >= 2 * LEAST_FRAMES]
     if found.clock or found.rivals or not enough:
         return found
-    return _track(replace(profile, of_changes=True), enough)
+    return _track(replace(profile, of_changes=True), enough, offsets)
 
 
-def _track(profile: Profile, choices: Sequence[Floats]) -> Tracking:
-    found = [(match, frames) for frames in choices if (match := best_match(profile, frames, WHOLE))]
+def _track(profile: Profile, choices: Sequence[Floats], offsets: Window) -> Tracking:
+    found = [
+        (match, frames) for frames in choices if (match := best_match(profile, frames, offsets))
+    ]
     if not found:
-        parts = (_Tracker(profile, frames).in_parts() for frames in choices)
+        parts = (_Tracker(profile, frames).in_parts(offsets) for frames in choices)
         anchors = next((own for own in parts if own and not agree(own)), None)
         return Tracking(ClockMap(anchors) if anchors else None)
     whole, frames = max(found, key=lambda each: each[0].evidence)
@@ -81,20 +85,20 @@ class _Tracker:
             self.unmatched += frames.tolist()
         return anchors or [_anchor(frames, match)]
 
-    def in_parts(self) -> list[Anchor]:
+    def in_parts(self, offsets: Window) -> list[Anchor]:
         """Where samples were lost, no offset fits the whole, but one fits each side of the loss."""
-        anchors = list(self._parts(self.frames, 0))
-        held = sum(((a.first_s <= self.frames) & (self.frames <= a.last_s)).sum() for a in anchors)
+        anchors, spare = [], (1 - _MOST) * len(self.frames)
+        parts = [(half, 1) for half in _halves(self.frames)]
+        while parts and spare >= 0:
+            frames, depth = parts.pop(0)
+            if match := self._clear(frames, offsets):
+                anchors += self.refine(frames, match, depth)
+            elif depth < _HALVINGS_UNMATCHED and (halves := _halves(frames)):
+                parts[:0] = [(half, depth + 1) for half in halves]
+            else:
+                spare -= len(frames)
         steps = (abs(later.offset_s - earlier.offset_s) for earlier, later in pairwise(anchors))
-        fit = max(steps, default=0) <= _MOST_DRIFT * self._span_s
-        return anchors if fit and held >= _MOST * len(self.frames) else []
-
-    def _parts(self, frames: Floats, depth: int) -> Iterator[Anchor]:
-        for half in _halves(frames) if depth < _HALVINGS_UNMATCHED else ():
-            match = self._clear(half, WHOLE)
-            yield from (
-                self.refine(half, match, depth + 1) if match else self._parts(half, depth + 1)
-            )
+        return anchors if spare >= 0 and max(steps, default=0) <= _MOST_DRIFT * self._span_s else []
 
     def _clear(self, frames: Floats, offsets: Window) -> Match | None:
         match = best_match(self._profile, frames, offsets)

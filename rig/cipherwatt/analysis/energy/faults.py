@@ -7,9 +7,10 @@ import numpy as np
 
 from cipherwatt.analysis.energy.outliers import Outliers
 from cipherwatt.analysis.energy.spans import Fault, Span
-from cipherwatt.analysis.energy.tally import FaultCount, Place, counted, share
+from cipherwatt.analysis.energy.tally import FaultCount, Place, share
 from cipherwatt.analysis.energy.timeline import OVERRANGE, Timeline
 from cipherwatt.analysis.energy.totals import Totals
+from cipherwatt.base.text import counted
 from cipherwatt.readers.traces.model import Floats, Sampling
 
 ZERO_RUN_SAMPLES = 10

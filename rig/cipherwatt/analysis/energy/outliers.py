@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from cipherwatt.analysis.energy.spans import Span
-from cipherwatt.analysis.energy.tally import Place, counted, share
+from cipherwatt.analysis.energy.tally import Place, share
 from cipherwatt.analysis.energy.totals import Totals
-from cipherwatt.base.text import quantity
+from cipherwatt.base.text import counted, quantity
 from cipherwatt.readers.traces.model import Floats, Trace
 
 BURST_A = 2.5

@@ -47,10 +47,6 @@ class FaultCount:
         self.area += float(areas[found].sum())
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def share(area: float, totals: Totals) -> str:
     name = "charge" if math.isnan(totals.energy_j) else "energy"
     return f"{100 * area / totals.area + 0.0 if totals.area else 0:.3g}% of the {name}"

@@ -11,7 +11,7 @@ from cipherwatt.analysis.alignment import Alignment
 from cipherwatt.analysis.alignment.clock_map import ClockMap
 from cipherwatt.analysis.alignment.profile import read_profile
 from cipherwatt.analysis.alignment.tracking import track
-from cipherwatt.analysis.energy import Energy, Window
+from cipherwatt.analysis.energy import WHOLE, Energy, Window
 from cipherwatt.analysis.energy.envelope import Envelope
 from cipherwatt.analysis.energy.timeline import Timeline
 from cipherwatt.analysis.energy.totals import Pulses
@@ -22,6 +22,9 @@ from cipherwatt.base.errors import InputError
 from cipherwatt.readers.captures import Capture
 from cipherwatt.readers.traces import Trace
 from cipherwatt.readers.traces.model import Floats
+
+_NEAR_S = 2
+"""How far from a stated offset, at least, the current is searched for a better one."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,10 @@ def join(
     traffic, is_auto = Traffic(capture, method.address), (method.align or "").lower() == "auto"
     profile = read_profile(trace, energy.extent, energy.step_s)
     stated = None if is_auto else _stated(trace, energy, method, traffic, with_marker)
-    found = track(profile, traffic.bursts, traffic.changes)
+    offsets, near_s = WHOLE, max(traffic.span_s / 10, _NEAR_S)
+    if stated:
+        offsets = stated.clock.offset_s - near_s, stated.clock.offset_s + near_s
+    found = track(profile, traffic.bursts, traffic.changes, offsets)
     aligned = stated or alignment.by_current(found)
     messages = MessageEnergies(traffic.connections, traffic.starts_s, aligned.clock, energy.extent)
     warnings = [*aligned.warnings, *messages.warnings(energy.step_s), *traffic.warnings()]
@@ -56,7 +62,7 @@ def join(
         messages.running.add(span)
         if shown and (part := span.within(*shown)):
             detail.add(part)
-    idle_from = "the idle window" if method.idle else "--idle-power"
+    idle_from = "the idle window" if method.idle else "the stated baseline"
     if method.idle and messages.overlap(method.idle):
         warnings.append("the idle window overlaps a connection, so the idle power is too high")
     if idle_power_w is None:

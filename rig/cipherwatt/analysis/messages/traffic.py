@@ -51,8 +51,8 @@ class Traffic:
         """The frames between which it may have worked: a connection, a handshake, a long step."""
         choices: dict[str, list[float]] = defaultdict(list)
         for connection, start_s in zip(self.connections, self.starts_s, strict=True):
-            spans = {"connection": (0, connection.duration_s)}
-            spans |= {"handshake": (0, connection.handshake_s)} if connection.handshake_s else {}
+            spans = {"connection": (0.0, connection.duration_s)}
+            spans |= {"handshake": (0.0, connection.handshake_s)} if connection.handshake_s else {}
             for flight in sorted(flights(connection), key=lambda f: f.end_s - f.start_s):
                 spans[flight.sender] = flight.start_s, flight.end_s
             for name, ends_s in spans.items():

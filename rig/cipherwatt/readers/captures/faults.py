@@ -2,15 +2,16 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from cipherwatt.base.text import quantity
+from cipherwatt.base.text import counted, quantity
 from cipherwatt.readers.captures.connection import Connection
 from cipherwatt.readers.captures.frame import ACK, SYN, Frame
 
 
 def find(frames: Sequence[Frame], connections: Sequence[Connection]) -> Iterator[str]:
     if oversized := [c for c in connections if c.oversized_frames]:
+        count = sum(c.oversized_frames for c in oversized)
         yield (
-            f"{_count(sum(c.oversized_frames for c in oversized))} above the MTU, first in the "
+            f"{counted(count, 'frame')} above the MTU, first in the "
             f"connection that starts at frame {oversized[0].first_frame}. Segmentation offload "
             "merges frames, so the counts of frames and bytes are too low. Capture again after "
             "`ethtool -K DEVICE tso off gso off gro off`."
@@ -80,12 +81,8 @@ def _restarts(frames: Sequence[Frame]) -> Iterator[Frame]:
                 used.add(segment.stream)
 
 
-def _count(frames: int) -> str:
-    return "1 frame" if frames == 1 else f"{frames:,} frames"
-
-
 def place(numbers: Sequence[int]) -> str:
-    return f"{_count(len(numbers))} (from frame {numbers[0]})"
+    return f"{counted(len(numbers), 'frame')} (from frame {numbers[0]})"
 
 
 def _place(frames: Sequence[Frame]) -> str:

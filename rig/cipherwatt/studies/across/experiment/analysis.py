@@ -44,7 +44,9 @@ class Results:
                 "Set `bench` and `experiment` in the notebook's first cell"
             )
         self.factors: list[str] = self.manifest["factors"]
-        self.recordings = _labelled(tables.read("cells"), self.factors)
+        cells = tables.read("cells")
+        self.varied = [factor for factor in self.factors if cells[factor].nunique() > 1]
+        self.recordings = _labelled(cells, self.varied or self.factors)
         self.withdrawn = _labelled(tables.read("withdrawn"), self.factors)
         keys = self.recordings[["trial", *self.factors, "cell"]]
         self.repeats = keys.merge(tables.read("quantities"), on="trial")
@@ -52,7 +54,7 @@ class Results:
         self.summary = self._in_order(
             summarise(self.repeats, [*self.factors, "cell", *_SOURCE], "value")
         )
-        self.ratios = _ratios(self.repeats, self.factors)
+        self.ratios = _ratios(self.repeats, self.varied)
         sources = self.recordings[[*keys, "provenance", "profile"]]
         self.steps = self._steps(sources, tables.read("steps"))
         self.example = sources.iloc[:1].merge(tables.read("trace"), on="trial")

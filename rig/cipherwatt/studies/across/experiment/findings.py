@@ -6,9 +6,9 @@ from collections import defaultdict
 import pandas as pd
 
 from cipherwatt.analysis.stats import Estimate, select
-from cipherwatt.base.text import listed, percent, quantity, span
+from cipherwatt.base.text import counted, listed, percent, quantity, sentence, span
 from cipherwatt.studies.across.experiment.analysis import Results
-from cipherwatt.studies.across.experiment.plots import NAMES, comparisons, more_repeats
+from cipherwatt.studies.across.experiment.plots import NAMES, comparisons
 
 _NAMED = 4
 """Lists are cut after so many; the tables have the rest."""
@@ -42,23 +42,24 @@ def sentences(results: Results) -> dict[str, str | None]:
 def _design(results: Results) -> str:
     rows = results.recordings
     sizes = rows.groupby("cell").size()
-    factors = [f"{name} ({_some(list(rows[name].unique()))})" for name in results.factors]
-    varied = f" They differ in {listed(factors)}." if factors else ""
-    cells = "one cell" if len(sizes) == 1 else f"{len(sizes):,} cells"
-    recordings = "1 recording makes" if len(rows) == 1 else f"{len(rows):,} recordings make"
-    return f"{recordings} {cells}, with n = {span(sizes.tolist())}.{varied}"
+    levels = {name: _some(list(rows[name].unique())) for name in results.factors}
+    varied = [f"{name} ({levels.pop(name)})" for name in results.varied]
+    held = [f"{name} {level}" for name, level in levels.items()]
+    counts = f"{counted(len(rows), 'recording')} in {counted(len(sizes), 'cell')}"
+    clauses = sentence("They differ in {}.", varied), sentence("All have {}.", held)
+    first = f"The experiment has {counts}, with n = {span(sizes.tolist())}."
+    return " ".join([first, *filter(None, clauses)])
 
 
 def _headline(results: Results) -> str:
     cells = select(results.summary, quantity=results.lead).sort_values("value", kind="stable")
-    said = [
-        f"{quantity(row['value'], 'J', 3)} for {row['cell']} ({row['provenance']})"
-        for row in cells.to_dict("records")
-    ]
-    what = f"The {NAMES[results.lead].lower()}"
-    return (
-        f"{what} is {said[0]}." if len(said) == 1 else f"{what} runs from {said[0]} to {said[-1]}."
+    least, most = (
+        f"{quantity(row['value'], 'J', 3)} ({row['provenance']})"
+        + f" for {row['cell']}" * (len(cells) > 1)
+        for row in (cells.iloc[0], cells.iloc[-1])
     )
+    what = f"The {NAMES[results.lead].lower()}"
+    return f"{what} is {least}." if len(cells) == 1 else f"{what} runs from {least} to {most}."
 
 
 def _decided(ratios: pd.DataFrame) -> str | None:
@@ -80,9 +81,12 @@ def _decided(ratios: pd.DataFrame) -> str | None:
 
 def _undecided(ratios: pd.DataFrame) -> str | None:
     open_ones = select(ratios, verdict="undecided")
-    rows = zip(comparisons(open_ones), open_ones.to_dict("records"), strict=True)
-    said = [f"{more_repeats(row)} for {name}" for name, row in rows]
-    return f"Further repeats of each cell that a verdict needs: {_some(said)}." if said else None
+    known, single = open_ones["more_repeats"].dropna(), int((open_ones["n"] < 2).sum())
+    beyond = len(open_ones) - len(known) - single
+    needs = [f"{span(map(int, known))} for {counted(len(known), 'ratio')}"] if len(known) else []
+    needs += [f"over 1,000 for {counted(beyond, 'ratio')}"] * bool(beyond)
+    needs += [f"at least 1 for {counted(single, 'ratio')} with a single repeat"] * bool(single)
+    return sentence("The further repeats of each cell that a verdict needs are {}.", needs)
 
 
 def _provenance(results: Results) -> str:

@@ -35,6 +35,7 @@ NAMES = {
     "frames": "Frames",
 }
 _ROW_IN, _PANELS_ACROSS, _CELLS_ACROSS = 0.17, 3, 4
+_PAGE_IN = 9
 _MOST_STEPS, _LEAST_SHARE = 7, 0.02
 
 
@@ -43,7 +44,7 @@ def repeats(numbers: pd.DataFrame) -> Figure:
     numbers = numbers.assign(cell=numbers["cell"].map(_text))
     cells, panels = list(numbers["cell"].unique()), numbers.groupby("quantity", sort=False)
     rows = -(-panels.ngroups // _PANELS_ACROSS)
-    figure = Figure(figsize=(style.WIDTH_IN, rows * (_ROW_IN * len(cells) + 0.75)))
+    figure = _figure(rows * (_ROW_IN * len(cells) + 0.75))
     for place, (name, own) in enumerate(panels):
         axes = figure.add_subplot(rows, min(panels.ngroups, _PANELS_ACROSS), place + 1)
         look: dict[str, Any] = {
@@ -65,7 +66,7 @@ def repeats(numbers: pd.DataFrame) -> Figure:
 
 
 def ratios(numbers: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(style.WIDTH_IN, _ROW_IN * len(numbers) + 0.7))
+    figure = _figure(_ROW_IN * len(numbers) + 0.7)
     axes = figure.subplots()
     axes.axvspan(same().low, same().high, color="0.92", linewidth=0)
     axes.axvline(1, color="0.3", linewidth=0.7)
@@ -86,7 +87,7 @@ def steps(numbers: pd.DataFrame) -> Figure:
     names = numbers["step"].where(numbers["step"].isin(largest), "other steps")
     wide = numbers.assign(step=names).pivot_table("value", "cell", "step", "sum", sort=False)
     wide = wide[sorted(wide.columns, key=lambda step: step not in largest)]
-    figure = Figure(figsize=(style.WIDTH_IN, 1.4 * _ROW_IN * len(wide) + 1.2))
+    figure = _figure(1.4 * _ROW_IN * len(wide) + 1.2)
     axes = figure.subplots()
     look = {"color": style.PALETTE, "width": 0.7, "linewidth": 0.3, "legend": False}
     wide.rename(index=_text).plot.barh(stacked=True, ax=axes, **look)  # type: ignore[call-overload]
@@ -103,7 +104,7 @@ def example(marked: pd.DataFrame) -> Callable[[pd.DataFrame], Figure]:
     def draw(numbers: pd.DataFrame) -> Figure:
         known = numbers.dropna(axis="columns")
         name = "current_a" if "current_a" in known else "power_w"
-        figure = Figure(figsize=(style.WIDTH_IN, 2.6))
+        figure = _figure(2.6)
         axes = figure.subplots()
         draw_line(axes, known["time_s"].to_numpy(), known[name].to_numpy(), name == "current_a")
         if len(marked):
@@ -148,7 +149,7 @@ def ratio_table(lead: str) -> Callable[[pd.DataFrame], pd.DataFrame]:
                 "Ratio": [interval(row["value"], row["low"], row["high"]) for row in rows],
                 "Repeats": [int(row["n"]) for row in rows],
                 "Verdict": [row["verdict"] for row in rows],
-                "More repeats": list(map(more_repeats, rows)),
+                "More repeats": list(map(_more_repeats, rows)),
             }
         )
 
@@ -182,7 +183,7 @@ def comparisons(rows: pd.DataFrame) -> list[str]:
     return [named(row) for row in rows.to_dict("records")]
 
 
-def more_repeats(row: dict[Any, Any]) -> str:
+def _more_repeats(row: dict[Any, Any]) -> str:
     if pd.isna(row["more_repeats"]):
         return "1 or more" if row["n"] < 2 else "over 1,000"
     return number(int(row["more_repeats"])) if row["more_repeats"] else ""
@@ -196,6 +197,10 @@ def _with_interval(row: dict[Any, Any]) -> str:
     digits, prefixed = quantity(value, unit, 6).split()
     scale = 10.0 ** round(math.log10(float(digits) / value))
     return f"{interval(value * scale, row['low'] * scale, row['high'] * scale)} {prefixed}"
+
+
+def _figure(height_in: float) -> Figure:
+    return Figure(figsize=(style.WIDTH_IN, min(height_in, _PAGE_IN)))
 
 
 def _intervals(axes: Axes, rows: pd.DataFrame, places: Sequence[float], colour: str) -> None:

@@ -12,6 +12,7 @@ from cipherwatt.analysis.method import Method
 from cipherwatt.base.errors import InputError, explained
 from cipherwatt.base.labels import Basis
 from cipherwatt.base.progress import Progress
+from cipherwatt.base.text import counted
 from cipherwatt.runs.format import Manifest, Trial
 from cipherwatt.runs.imported import CAPTURE, Shelf, trace_attachment
 from cipherwatt.runs.store import Run, holds_run
@@ -63,7 +64,7 @@ class Batch:
         if faults:
             raise InputError(faults[0])
         for warning, (first, *others) in self._warned.items():
-            more = f" (and in {len(others)} more rows)" * bool(others)
+            more = f" (and in {counted(len(others), 'more row')})" * bool(others)
             self.result.warnings.append(_at(first, warning + more))
         self.result.added = [repeat.cell for repeat in self._new]
         self.result.cells = [repeat.cell for repeat in self._live]

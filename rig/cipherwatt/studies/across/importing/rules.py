@@ -12,6 +12,7 @@ from cipherwatt.analysis.stats import SUMMARY
 from cipherwatt.base import project
 from cipherwatt.base.errors import InputError
 from cipherwatt.base.names import check_name, unknown
+from cipherwatt.base.text import counted
 from cipherwatt.readers.captures import Connection
 from cipherwatt.readers.captures.container import is_capture
 from cipherwatt.readers.captures.faults import of_pauses
@@ -54,6 +55,8 @@ class OwnExperiment:
             )
         if len(names) > _MOST_FACTORS or any(len(name) > _LONGEST_NAME for name in names):
             raise InputError(f"give up to {_MOST_FACTORS} factors, of {_LONGEST_NAME} letters each")
+        if odd := [name for name in names if not (name[:1].isalnum() and name.isprintable())]:
+            raise InputError(f"start the name of the factor {odd[0]!r} with a letter or a digit")
         if taken := [n for n in names if n in _OUR_COLUMNS or n.startswith(_OUR_PREFIXES)]:
             raise InputError(f"the results have a column {taken[0]!r} already. Rename that factor")
         self.factors = names if self.factors is None else self.factors
@@ -82,7 +85,7 @@ class OwnExperiment:
         if alone:
             unique = [f for f in self.factors or () if len({c[f] for c in cells}) == len(cells) > 2]
             hint = f". If {unique[0]!r} is no factor, call its column `note`" if unique else ""
-            yield f"{len(alone)} cells have only one repeat, and so no interval{hint}"
+            yield f"one repeat gives no interval, as in {counted(len(alone), 'cell')}{hint}"
 
 
 class PublishedStudy:

@@ -17,7 +17,8 @@ from cipherwatt.studies.across.importing.sheet_cells import OPTIONS, UNITS, read
 MOST_ROWS = 2_000
 _TITLE_LINES = 20
 _FILES = re.compile(r"(\w+_)?trace|capture")
-_NOTES = ("note", "notes", "comment", "comments", "repeat", "run", "trial", "row", "id", "#")
+_NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
+_COUNTERS = ("repeat", "run", "trial", "row", "id", "#")
 """They tell repeats apart, so as factors they would make each row a cell of its own."""
 _WITH_UNIT = re.compile(r"(.+?)\s*[(\[](.+)[)\]]")
 
@@ -102,10 +103,10 @@ def _request(
     for name, cell in zip(names + [""] * width, (cells + [""] * width)[:width], strict=False):
         if not name:
             request.faults += [f"{cell!r} is under no heading"] * bool(cell)
-        elif name in _NOTES:
-            notes += [f"{name}: {cell}"] * bool(cell)
+        elif name in (*_NOTES, *_COUNTERS):
+            notes += [cell if name in _NOTES else f"{name} {cell}"] * bool(cell)
         elif name not in OPTIONS and not _FILES.fullmatch(name):
-            request.factors[name] = cell
+            request.factors[name] = " ".join(cell.split())  # Also a no-break space.
         elif cell and name == "capture":
             request.capture = _file(folder, cell)
         elif cell and name not in OPTIONS:

@@ -65,7 +65,7 @@ def _number(cell: str, decimal: str, unit: str, least: float) -> float:
     if (found := re.fullmatch(r"[-+]?[1-9]\d{0,2}([.,])\d{3}", text)) and (
         found[1] != decimal or not unit
     ):
-        raise InputError(f"{cell!r} may have a thousands separator. Drop that, or add a decimal")
+        raise InputError(f"{cell!r} may have a thousands separator. Write it without one")
     value = float(text.replace(",", "."))
     if not (math.isfinite(value) and least <= value <= LARGEST):
         raise InputError(f"{cell!r} must be from {least:g} to {LARGEST:g}")
