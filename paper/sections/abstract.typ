@@ -36,7 +36,10 @@
     whether a finding carries over, not whether it was right.
   ]
   #if errata + remarks > 0 [
-    Recomputing the published arithmetic gives #counted(errata, "erratum", many: "errata") and #counted(remarks, "remark").
+    Recomputing the published arithmetic gives #listed((
+      if errata > 0 { counted(errata, "erratum", many: "errata") },
+      if remarks > 0 { counted(remarks, "remark") },
+    ).filter(words => words != none)).
   ]
   #if recorded("modern") [A study of our own takes the rig to TLS 1.3, resumption and post-quantum cryptography.]
   Every number is labelled as

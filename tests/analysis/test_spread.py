@@ -87,6 +87,15 @@ def test_exact_ratios_keep_their_repeats_and_the_nearest_to_the_edge_is_the_hard
     assert (row.ratio, row.recorded, row.needed) == ("1.10", 3, 1)
 
 
+def test_no_number_of_repeats_is_enough_for_a_claim_that_lacks_a_ratio():
+    miss = claim_of(ratio([1, 1.01], [2, 2.01]))
+    partial = judge(
+        "X1", [*miss.comparisons, Comparison("b", None, above())], "measured", miss.basis
+    )
+    assert len(spread.repeats_needed([miss])) == 1
+    assert spread.repeats_needed([partial, nearest(partial, only_beside=[miss])]).empty
+
+
 def test_no_repeats_are_asked_for_where_the_allowance_leaves_a_claim_open():
     ours = ratio([1.1, 1.11, 1.12], [1, 1.01, 1.02])
     claim = nearest(on("emulated", claim_of(ours.widened(0.2))), on("host", claim_of(ours)))

@@ -96,8 +96,8 @@ def repeats_needed(judgements: Iterable[Judgement], recorded: int | None = None)
     `limit` is `scatter`, or `allowance` where a model's error leaves it open after any number.
     """
     rows = []
-    on_each = (own for deciding in judgements for own in (deciding, *deciding.beside))
-    for claim in (own for own in on_each if own.verdict != Verdict.NOT_MEASURED):
+    judged = (deciding for deciding in judgements if deciding.verdict != Verdict.NOT_MEASURED)
+    for claim in (own for deciding in judged for own in (deciding, *deciding.beside)):
         ratio = settling_ratio([_with_repeats(c, recorded) for c in claim.comparisons])
         if ratio and ratio.ours:
             label = max(p.value for p in Provenance if p.value in claim.provenance)
