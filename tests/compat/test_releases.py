@@ -33,9 +33,8 @@ def built(release, tmp_path_factory):
 
 def test_its_project_builds_the_tables_that_it_built_then(release, built):
     assert (built / "results/lab/paper.pdf").read_bytes().startswith(b"%PDF")
-    checks = json.loads(run_in(built, *CIPHERWATT, "verify", "--bench=lab", "--json").stdout)[
-        "checks"
-    ]
+    output = run_in(built, *CIPHERWATT, "verify", "--bench=lab", "--json").stdout
+    checks = json.loads(output.splitlines()[-1])["checks"]  # Warnings come before it.
     passed = {check["name"] for check in checks if check["passed"]}
     assert {"raw/modern-smoke", "tables/gateway/table5.csv"} <= passed
     changed = {check["name"] for check in checks} - passed
