@@ -1,5 +1,6 @@
 """Executing a notebook with papermill, and rendering it as a page that works offline."""
 
+import json
 import os
 import sys
 import tempfile
@@ -25,7 +26,7 @@ def execute_notebook(source: Path, bench: str, name: str) -> None:
         (results / folder).mkdir(parents=True, exist_ok=True)
     executed = results / "notebooks" / f"{name}.ipynb"
     parameters = {"bench": bench}
-    if "experiment" in papermill.inspect_notebook(source):
+    if json.loads(source.read_bytes())["metadata"].get("cipherwatt", {}).get("experiment"):
         parameters["experiment"] = name
     with tempfile.TemporaryDirectory() as scratch:
         # A kernel or start-up script of the user's own must not change the results.
