@@ -68,7 +68,8 @@ class Batch:
             self.result.warnings.append(_at(first, warning + more))
         self.result.added = [repeat.cell for repeat in self._new]
         self.result.cells = [repeat.cell for repeat in self._live]
-        self.result.warnings += self._rules.advice(self.result.cells)
+        if isinstance(self._rules, OwnExperiment):
+            self.result.warnings += self._rules.advice(self.result.cells)
 
     def check_restoring(self, numbers: Sequence[int]) -> None:
         """A corrected row may have taken a withdrawn one's place since."""

@@ -121,10 +121,6 @@ class PublishedStudy:
         self._rehearse(repeat)
         return warnings
 
-    def advice(self, cells: Sequence[Mapping[str, Any]]) -> Iterator[str]:
-        """`still_needed` has it, as data."""
-        yield from ()
-
     def _check_traffic(
         self, cell: Mapping[str, Any], file: UserFile, own: Sequence[Connection]
     ) -> list[str]:
