@@ -118,6 +118,16 @@ def test_import_says_what_each_claim_still_needs(cli, project):
     assert f"G1 {cells} server_trace and client_trace 2" in table
 
 
+def test_a_withdrawn_row_is_restored_with_its_trace_and_capture(cli, project):
+    def counting(*arguments):
+        assert cli("import", "gateway", "--bench", "lab", *arguments).status == 0
+        return list(chosen_runs("lab")["gateway"][0].trials())
+
+    whole = counting("--sheet", write_sheet(project, repeats=1))
+    assert counting("--withdraw", 1) == whole[1:]
+    assert counting("--restore", 1) == whole
+
+
 def test_a_recording_serves_until_an_import_replaces_one_of_a_ratios_cells():
     recorded = list(chosen_runs("reference")["gateway"][0].trials())
     assert not list(imports.needs([], recorded))

@@ -130,8 +130,9 @@ class PublishedStudy:
 
     def _rehearse(self, repeat: Repeat) -> None:
         """Ingest it alone, so that what the build would refuse never enters the bench."""
+        empty = self._manifest.model_copy(update={"finished": None, "checksums": {}})
         with TemporaryDirectory() as scratch:
-            run = RunWriter(Path(scratch, "run"), self._manifest, compression=1)
+            run = RunWriter(Path(scratch, "run"), empty, compression=1)
             run.append(Trial(cell=repeat.cell, repeat=0, epoch_s=0, took_s=0), repeat.outcome({}))
             try:
                 ingest([run], Path(scratch, "tidy"), find_study(self.name).quantities)
