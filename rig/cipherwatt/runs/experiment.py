@@ -8,7 +8,6 @@ from typing import Any
 from cipherwatt.analysis.energy.envelope import Picture
 from cipherwatt.analysis.recording import Measurement, measure
 from cipherwatt.base.errors import InputError
-from cipherwatt.base.labels import Provenance
 from cipherwatt.runs.format import trial_key
 from cipherwatt.runs.imported import CAPTURE, DEVICE, Shelf, stored_method, trace_attachment
 from cipherwatt.runs.parquet import ParquetTable
@@ -138,6 +137,4 @@ def _whole(figures: Mapping[str, Any]) -> list[Row]:
 
 
 def _labels(found: Measurement) -> Row:
-    modelled = found.trace.provenance == Provenance.MODELLED
-    profile = (found.trace.metadata.get("profile") or "unnamed") if modelled else None
-    return {"provenance": found.trace.provenance.value, "profile": profile}
+    return {"provenance": found.trace.provenance.value, "profile": found.trace.profile}

@@ -143,9 +143,9 @@ def cpu_time_s(trace: Trace, energy: Energy) -> float:
 
 def _power_profile(trace: Trace, energy: Energy) -> dict[str, Any]:
     """What modelled samples rest on, as far as their file says."""
-    if trace.provenance != Provenance.MODELLED:
+    if not trace.profile:
         return {}
-    named = {"profile": trace.metadata.get("profile") or "unnamed"}
+    named = {"profile": trace.profile}
     if "busy_core_w" not in trace.metadata:
         return named
     try:

@@ -226,6 +226,25 @@ def test_a_modelled_file_keeps_its_profile(send, project, lines, profile):
     assert (list(numbers.profile), list(numbers.value)) == ([profile], pytest.approx([0.15]))
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "cause"),
+    [
+        ("", MODELLED, "is modelled with the profile 'unnamed', but that of row 1"),
+        ("# provenance: emulated\n", "", "is measured, but that of row 1"),
+        (MODELLED + "# profile: A\n", MODELLED + "# profile: B\n", "with the profile 'A', and no"),
+    ],
+)
+def test_no_mean_or_ratio_mixes_provenances_or_profiles(cli, send, first, second, cause):
+    assert send(first + noisy(1)).status == 0
+    for cell in (CELL, CELL.replace("rsa", "ecdsa")):
+        answer = send(second + noisy(2), cell=cell)
+        assert (answer.status, cause in answer.err) == (2, True)
+    assert send(second + noisy(3), role="client").status == 0
+    assert cli("import", "gateway", "--bench", "lab", "--withdraw", 1).status == 0
+    assert send(second + noisy(2)).status == 0
+    assert "can mix them" in cli("import", "gateway", "--bench", "lab", "--restore", 1).err
+
+
 def test_an_import_joins_the_shipped_reference(send):
     shipped = {
         study: [run.path for run in runs] for study, runs in chosen_runs("reference").items()

@@ -103,6 +103,12 @@ class Trace:
     epoch_s: float | None = None
     """The Unix time of its time 0, if the file says. A date without a zone is taken as UTC."""
 
+    @property
+    def profile(self) -> str | None:
+        """The power profile that modelled samples come from."""
+        modelled = self.provenance == Provenance.MODELLED
+        return (self.metadata.get("profile") or "unnamed") if modelled else None
+
     def __iter__(self) -> Iterator[Chunk]:
         return self.read([])
 

@@ -108,9 +108,8 @@ def imported_captures(connections: pd.DataFrame) -> str | None:
     rows = _with_none(connections)
     others = sum(any(traffic.contradictions(row, row)) for row in rows)
     unseen = [found for row in rows if (found := traffic.unseen(row, row))]
-    said = [
-        f"The {connections['trial'].nunique():,} imported captures hold {len(rows):,} connections."
-    ]
+    captures = text.counted(connections["trial"].nunique(), "imported capture")
+    said = [f"The study has {text.counted(len(rows), 'connection')} from {captures}."]
     if others:
         said.append(
             f"Of those, {others:,} used what their cell does not ({_off_cell(connections)}), so "

@@ -76,6 +76,7 @@ class Batch:
         for repeat in (self._withdrawn[number] for number in dict.fromkeys(numbers)):
             self._rules.check_factors(repeat.cell)
             self._rules.check(repeat)
+            self._refuse_mixing(repeat)
             self.result.warnings += self._refuse_copies(repeat)
             self._live.append(repeat)
 
@@ -134,10 +135,23 @@ class Batch:
                 return
         repeat.values["note"] = request.note
         warnings = [*self._rules.check(repeat), *self._refuse_copies(repeat)]
+        self._refuse_mixing(repeat)
         for warning in warnings:
             self._warned.setdefault(warning, []).append(request)
         self._live.append(repeat)
         self._new.append(repeat)
+
+    def _refuse_mixing(self, new: Repeat) -> None:
+        """A published study's means and ratios take all of a side's traces as one sample."""
+        if isinstance(self._rules, OwnExperiment):
+            return
+        for role in filter(new.trace, self._rules.roles):
+            old = next((repeat for repeat in self._live if repeat.trace(role)), new)
+            if (ours := new.origin(role)) != (theirs := old.origin(role)):
+                raise InputError(
+                    f"its {role} trace is {ours}, but that of {old.place} is {theirs}, "
+                    "and no mean or ratio can mix them. Import it into another --bench"
+                )
 
     def _refuse_copies(self, new: Repeat) -> Iterator[str]:
         """Yields warnings of what is doubtful, but might be meant."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from cipherwatt.analysis.method import Method
 from cipherwatt.readers.captures import Connection
+from cipherwatt.readers.traces import open_trace
 from cipherwatt.runs.format import Outcome, Trial
 from cipherwatt.runs.imported import (
     BETWEEN_NAMES,
@@ -47,6 +48,11 @@ class Repeat:
 
     def trace(self, role: str) -> UserFile | None:
         return self.files.get(trace_attachment(role))
+
+    def origin(self, role: str) -> str:
+        """Where that trace's joules come from, in words."""
+        trace = open_trace(self.files[trace_attachment(role)].source(), self.method.options)
+        return f"modelled with the profile {trace.profile!r}" if trace.profile else trace.provenance
 
     def is_same_row(self, other: "Repeat") -> bool:
         """Whatever its files are called now, and whatever its note says."""
