@@ -54,7 +54,7 @@ void bench(void) { if (WORKLOAD()) abort(); }
 """
 
 
-def unhooked(elf: Path, core: str) -> Callable[[], None]:
+def unhooked(elf: Path, core: str) -> Callable[[], object]:
     program = Program(elf)
     engine = bare_engine(program, core)
     engine.mem_map(SystemControl.base, PAGE)
@@ -97,7 +97,7 @@ def main() -> None:
         source.write_text(SOURCE)
         for core in CORES:
             for workload in WORKLOADS:
-                user_code.link([source], core, "-Os", [f"-DWORKLOAD={workload}"], elf)
+                user_code.link([source], core, "-Os", elf, [f"WORKLOAD={workload}"])
                 bare, *ours = speeds(elf, core)
                 cells = " | ".join(f"{speed / 1e6:.0f} | {speed / bare:.2f}" for speed in ours)
                 print(f"| {core} | {workload} | {bare / 1e6:.0f} | {cells} |")

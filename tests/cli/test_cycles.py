@@ -251,3 +251,30 @@ def test_a_users_header_is_not_hidden_by_the_firmwares_beside_mbed_tls(cycles):
         void bench(void) { mbedtls_platform_zeroize(&seed, sizeof seed); }
     """
     assert cycles(source, "--core", M4, "-Iinclude").json["warnings"] == []
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize(
+    ("kind", "returned"),
+    [
+        ("int", {"bench": -13}),
+        ("status_t", {"bench": -13}),
+        ("enum result", {"bench": -13}),
+        ("char *", {}),
+        ("float", {}),
+        ("void", {}),
+    ],
+)
+def test_a_status_is_reported_and_a_leftover_register_is_not(cycles, kind, returned, level):
+    source = f"""typedef const long status_t; enum result {{ BAD = -13 }}; volatile int v = -13;
+        {kind} bench(void) {{ return ({kind})v; }}
+        void again(void) {{ bench(); bench(); }}
+    """
+    result = cycles(source, "--core", M0, level).json
+    assert result["returned"] == returned
+    assert ("bench returned -13" in " ".join(result["warnings"])) == bool(returned)
+
+
+def test_a_peripheral_is_named_as_one(cycles):
+    said = refusal(cycles("void bench(void) { *(volatile int *)0x4000e504 = 1; }"))
+    assert "write to 0x4000e504, a peripheral that is not emulated, at bench" in said

@@ -25,7 +25,7 @@ _FUNCTIONS_SHOWN = 15
 
 
 def command(
-    files: Annotated[list[Path], typer.Argument(help="C or assembly, with `void bench(void)`.")],
+    files: Annotated[list[Path], typer.Argument(help="C or assembly, with `int bench(void)`.")],
     core: Annotated[str | None, typer.Option(help=f"One of {', '.join(CORES)}.")] = None,
     platform: Annotated[
         str | None, typer.Option(help="Gives the core, flash wait states, time and energy.")
@@ -43,11 +43,10 @@ def command(
     board = None if platform is None else catalog.platform(platform)
     core = _core(core, board)
     wait_states = board.flash_wait_states if board else 0
-    flags = [word for folder in includes or () for word in ("-I", user_code.as_path(folder))]
-    flags += [word for define in defines or () for word in ("-D", _macro(define))]
+    macros = [_macro(define) for define in defines or ()]
     with TemporaryDirectory() as scratch:
         elf = Path(scratch) / "bench.elf"
-        diagnostics = user_code.link(files, core, f"-O{level}", flags, elf)
+        build = user_code.link(files, core, f"-O{level}", elf, macros, includes or ())
         try:
             cost = profile(elf, core, Flash(wait_states), max_cycles)
         except FaultError as fault:
@@ -59,6 +58,9 @@ def command(
         "provenance": Provenance.EMULATED,
         "core": core,
         "optimisation": f"-O{level}",
+        "compiler": build.compiler,
+        "defines": macros,
+        "mbedtls": build.mbedtls,
         "flash_wait_states": wait_states,
         "platform": platform,
         "time_s": time_s,
@@ -68,12 +70,14 @@ def command(
         **asdict(cost),
     }
     views: list[Table | str] = [_summary(result)]
+    if build.mbedtls:
+        views.append("Mbed TLS {version}, configuration: {configuration}.".format(**build.mbedtls))
     if board:
         views.append(power_error().sentence)
     views.append(_by_function(cost))
     if cost.output:
         views.append(table([[cost.output.rstrip()]], title="Output (printing it is counted)"))
-    emit(result, *views, as_json=as_json, warnings=_warnings(cost, board, diagnostics))
+    emit(result, *views, as_json=as_json, warnings=[*build.warnings, *_warnings(cost, board)])
 
 
 def _macro(define: str) -> str:
@@ -93,8 +97,12 @@ def _core(name: str | None, board: Platform | None) -> str:
     return name
 
 
-def _warnings(cost: Profile, board: Platform | None, diagnostics: str) -> list[str]:
-    warnings = [f"the compiler says:\n{diagnostics}"] if diagnostics else []
+def _warnings(cost: Profile, board: Platform | None) -> list[str]:
+    warnings = [
+        f"{function} returned {status} ({status:#x}). If that is an error, it left work undone"
+        for function, status in cost.returned.items()
+        if status
+    ]
     if cost.instructions == 1:
         warnings.append(
             "bench only returns. The compiler removes work whose result is unused: "

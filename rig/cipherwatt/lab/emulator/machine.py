@@ -1,11 +1,18 @@
 """A Cortex-M microcontroller in Unicorn: memory, peripherals, a cycle count, and its faults."""
 
+import ctypes
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 import unicorn
-from unicorn.arm_const import UC_ARM_REG_CPSR, UC_ARM_REG_LR, UC_ARM_REG_PC, UC_ARM_REG_SP
+from unicorn.arm_const import (
+    UC_ARM_REG_CPSR,
+    UC_ARM_REG_LR,
+    UC_ARM_REG_PC,
+    UC_ARM_REG_R0,
+    UC_ARM_REG_SP,
+)
 from unicorn.unicorn_py3.unicorn import Uc, UcError
 
 from cipherwatt.base.errors import TrialError
@@ -20,6 +27,7 @@ FLASH = range(0x400000)
 RAM = range(0x20000000, 0x20400000)
 """The stack comes first, so that it overflows into nothing."""
 _STACK_GUARD = range(RAM.start - 0x8000000, RAM.start)
+_CHIPS_PERIPHERALS, _CORES_PERIPHERALS = range(0x40000000, 0x60000000), 0xE0000000
 RETURN = FLASH.stop - 4
 """Where `call` tells a function to return to."""
 _SLICE_CYCLES = 20_000_000
@@ -92,8 +100,8 @@ class Machine:
                 message = f"Still running after {max_cycles:,} cycles, at {self.program.place(pc)}"
                 raise CycleLimitError(message, pc)
 
-    def call(self, function: str, max_cycles: int) -> None:
-        """Run a global function that takes no argument, from the current stack pointer."""
+    def call(self, function: str, max_cycles: int) -> int:
+        """Run a global function that takes no argument, and return r0 as a signed number."""
         self._engine.reg_write(UC_ARM_REG_LR, RETURN | 1)
         self._pc = self.program.symbols[function] | 1
         if self._pc not in FLASH:
@@ -103,6 +111,7 @@ class Machine:
         self.run(max_cycles)
         if self._pc != RETURN | 1:
             raise self._fault("Asleep with nothing to wake it", self._pc - 3)
+        return ctypes.c_int32(self._register(UC_ARM_REG_R0)).value
 
     def _run_slice(self, cycles: int) -> bool:
         """True if the firmware slept or returned."""
@@ -165,7 +174,10 @@ class Machine:
             what = "a null pointer" if address < 0x100 else "flash"
             return self._fault(f"HardFault: write to {address:#010x}, which is {what}", pc)
         verb = "read from" if access == unicorn.UC_MEM_READ_UNMAPPED else "write to"
-        return self._fault(f"HardFault: {verb} {address:#010x}, where there is no memory", pc)
+        what = "where there is no memory"
+        if address in _CHIPS_PERIPHERALS or address >= _CORES_PERIPHERALS:
+            what = "a peripheral that is not emulated"
+        return self._fault(f"HardFault: {verb} {address:#010x}, {what}", pc)
 
     def _bad_jump(self, address: int) -> FaultError:
         message = f"HardFault: jump to {address:#010x}, which is not Thumb code in flash"

@@ -7,6 +7,7 @@ from pathlib import Path
 from cipherwatt.lab.emulator import thumb
 from cipherwatt.lab.emulator.machine import RAM, FaultError, Machine
 from cipherwatt.lab.emulator.pricing import Flash
+from cipherwatt.lab.emulator.statuses import returns_integer
 from cipherwatt.lab.emulator.user_code import ENTRY, SETUP
 
 _NOT_IN_FLASH = (".startup", ".stack", ".bss")
@@ -32,20 +33,22 @@ class Profile:
     static_ram_bytes: int
     functions: list[FunctionCost]
     output: str
+    returned: dict[str, int]
+    """By function, of those that return an integer."""
 
 
 def profile(elf: Path, core: str, flash: Flash, max_cycles: int) -> Profile:
     """Counts from the first instruction of `bench` to its return, both included."""
     machine = Machine(elf, core, flash)
     try:
-        stack_bytes = _run(machine, max_cycles)
+        stack_bytes, results = _run(machine, max_cycles)
     except FaultError as fault:
         if machine.program.function_at(fault.address)[0] != "_exit":
             raise
         said = _output(machine).strip()[-500:]
         message = f"abort(), exit() or a failed assert() ended the program. {said}"
         raise FaultError(message.strip(), 0) from None
-    sections = machine.program.section_bytes
+    sections, symbols = machine.program.section_bytes, machine.program.symbols
     return Profile(
         cycles=machine.cycles,
         instructions=machine.counter.instructions,
@@ -55,18 +58,20 @@ def profile(elf: Path, core: str, flash: Flash, max_cycles: int) -> Profile:
         static_ram_bytes=sections.get(".data", 0) + sections.get(".bss", 0),
         functions=_functions(machine),
         output=_output(machine),
+        returned={n: r0 for n, r0 in results.items() if returns_integer(elf, n, symbols[n])},
     )
 
 
-def _run(machine: Machine, max_cycles: int) -> int:
-    """Returns the depth of the stack."""
+def _run(machine: Machine, max_cycles: int) -> tuple[int, dict[str, int]]:
+    """Returns the depth of the stack, and r0 after each function."""
+    results = {}
     machine.run(max(max_cycles, 10 * len(RAM)))  # Clearing .bss must not count as a hang.
     if SETUP in machine.program.symbols:
-        machine.call(SETUP, max_cycles)
+        results[SETUP] = machine.call(SETUP, max_cycles)
     top = machine.sp
     machine.counter.restart(thumb.stack_restores(machine.read(0, machine.program.end)))
-    machine.call(ENTRY, max_cycles)
-    return top - min(top, machine.counter.lowest_sp)
+    results[ENTRY] = machine.call(ENTRY, max_cycles)
+    return top - min(top, machine.counter.lowest_sp), results
 
 
 def _heap_bytes(machine: Machine) -> int:

@@ -5,12 +5,13 @@ import os
 import re
 import subprocess
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from cipherwatt.base import project
 from cipherwatt.base.cores import CORES
 from cipherwatt.base.errors import InputError
-from cipherwatt.lab import firmware
+from cipherwatt.lab.firmware import configured
 from cipherwatt.lab.programs import run_program
 
 PORT = project.SOURCE / "firmware" / "ports" / "emulated"
@@ -21,10 +22,23 @@ _WANTS_MBEDTLS = re.compile(r"(mbedtls|psa)/\S+: No such file|reference to `(mbe
 _MOST_LINES = 40
 
 
+@dataclass(frozen=True)
+class Build:
+    compiler: str
+    mbedtls: dict[str, str] | None
+    """Its version and configuration, if the code took ours."""
+    warnings: list[str]
+
+
 def link(
-    files: Sequence[Path], core: str, optimisation: str, flags: Sequence[str], elf: Path
-) -> str:
-    """Writes `elf`, with scratch files beside it, and returns the compiler's warnings."""
+    files: Sequence[Path],
+    core: str,
+    optimisation: str,
+    elf: Path,
+    defines: Sequence[str] = (),
+    folders: Sequence[Path] = (),
+) -> Build:
+    """Writes `elf`, with scratch files beside it. `folders` hold headers."""
     for file in files:
         _check(file)
     codegen = [*CORES[core].compiler_flags, optimisation, "-ffunction-sections", "-fdata-sections"]
@@ -33,7 +47,9 @@ def link(
         str(elf.with_name(f"{n}.o")): _source(file, elf.with_name(f"{n}.s"))
         for n, file in enumerate(distinct)
     }
-    compiling = [*codegen, "-g", "--specs=nano.specs", *flags]
+    compiling = [*codegen, "-g", "--specs=nano.specs"]
+    flags = [word for folder in folders for word in ("-I", _as_path(folder))]
+    flags += [f"-D{define}" for define in defines]
     linking = [
         *codegen,
         _port(codegen, elf.with_name("port.o")),
@@ -43,18 +59,22 @@ def link(
         "-Wl,--gc-sections,--wrap=main,--defsym=__wrap_main=port_sleep",
         *(f"-Wl,--require-defined={ENTRY},--undefined={SETUP}", "-lm", "-o", str(elf)),
     ]
-    built, said = _build(sources, compiling, linking)
+    built, said = _build(sources, [*compiling, *flags], linking)
+    described, warnings = None, []
     # Mbed TLS takes a while to fetch and build, so it waits until something asks for it.
     if not built and _WANTS_MBEDTLS.search(said):
-        library = firmware.default_library(core, optimisation)
-        compiling, linking = [*library.flags, *compiling], [*linking, str(library.archive)]
-        built, said = _build(sources, compiling, linking)
+        library = configured.library(core, optimisation, defines, folders)
+        described, warnings = library.description, library.warnings
+        linking.append(str(library.archive))
+        built, said = _build(sources, [*compiling, *library.flags], linking)
     if not built:
         raise InputError(f"{', '.join(map(str, files))}: {_explain(said)}")
-    return _shortened(said)
+    if said := _shortened(said):
+        warnings = [f"the compiler says:\n{said}", *warnings]
+    return Build(_tool("gcc", "--version").stdout.splitlines()[0], described, warnings)
 
 
-def as_path(path: Path) -> str:
+def _as_path(path: Path) -> str:
     """gcc takes a leading - for an option, @ for a file of options, and = for its sysroot."""
     return f"./{path}" if str(path).startswith(("-", "@", "=", "$")) else str(path)
 
@@ -115,7 +135,7 @@ def _source(file: Path, copy: Path) -> str:
         name = re.sub(rb'["\\]', rb"\\\g<0>", bytes(file))
         copy.write_bytes(b'# 1 "%s"\n%s' % (name, text.removeprefix(codecs.BOM_UTF8)))
         return str(copy)
-    return as_path(file)
+    return _as_path(file)
 
 
 def _tool(name: str, *arguments: str) -> subprocess.CompletedProcess[str]:

@@ -79,14 +79,6 @@ class Image:
         }
 
 
-@dataclass(frozen=True)
-class Library:
-    archive: Path
-    """Cryptography, X.509 and TLS in one."""
-    flags: tuple[str, ...]
-    """What code that calls it must be compiled with: the core, the configuration, the headers."""
-
-
 def apps() -> list[str]:
     return sorted(path.name for path in (FIRMWARE / "apps").iterdir() if path.is_dir())
 
@@ -114,21 +106,19 @@ def build(app: str, port: str, optimisation: str = "-Os", defines: Defines | Non
     return Image(app, port, out / "image.elf", out / "image.bin", compiler, flags, variables)
 
 
-def default_library(port: str, optimisation: str = "-Os") -> Library:
-    """Mbed TLS as its makers configure it, less what needs an operating system."""
+def build_library(port: str, optimisation: str, headers: Iterable[str], key: str) -> Path:
+    """All of Mbed TLS, with the flags `headers`. `key` stands for them and the files they name."""
     variables = _variables(port, optimisation)
-    _, flags, headers, archive = _describe(variables)
+    (folder := cache.folder() / f"configured-{key}").mkdir(exist_ok=True)
+    # In a file of options, a user's macros and paths meet neither make nor its shell.
+    options = folder / f"{port}.options"
+    variables |= {"LIBRARIES": _for_make(folder), "HEADERS": f"@{_for_make(options)}"}
+    escaped = (re.sub(rb"\W", rb"\\\g<0>", os.fsencode(flag)) for flag in headers)
     with cache.locked(port):
+        options.write_bytes(b"\n".join(escaped))
+        *_, archive = _describe(variables)
         _make(variables, "library")
-    words = shlex.split(f"{flags} {headers}")
-    return Library((FIRMWARE / archive).resolve(), tuple(map(_for_callers, words)))
-
-
-def _for_callers(flag: str) -> str:
-    """From any folder, and with common/ last, since a caller may have an rng.h of its own."""
-    if not flag.startswith("-I"):
-        return flag
-    return f"{'-idirafter' if flag == '-Icommon' else '-I'}{(FIRMWARE / flag[2:]).resolve()}"
+    return (FIRMWARE / archive).resolve()
 
 
 def _with_cores(names: Iterable[str]) -> list[str]:
