@@ -43,11 +43,11 @@ def record(folder, watts, provenance="measured", repeats=4, seconds=1, compiler=
     return folder
 
 
-def counted(path, cycles, platform=None, encoding="utf-8"):
+def counted(path, cycles, platform=None, encoding="utf-8", **changes):
     keys = {"provenance": "emulated", "core": "cortex-m4", "optimisation": "-Os", "cycles": cycles}
     keys |= {"flash_wait_states": 0, "platform": platform, "energy_j": platform and cycles / 1e9}
     keys |= {"flash_bytes": 90, "stack_bytes": 8, "heap_bytes": 0, "static_ram_bytes": 0}
-    path.write_text(json.dumps(keys), encoding=encoding)
+    path.write_text(json.dumps(keys | changes), encoding=encoding)
     return path
 
 
@@ -142,10 +142,84 @@ def test_cycle_counts_are_gated_to_the_cycle(cli, tmp_path, cycles, status, plat
     assert ("it uses cycles" in answer.err) == (platform is None)
 
 
+@pytest.fixture
+def gated(cli, tmp_path):
+    def run(*options, cycles=1000, **changes):
+        sound = {"returned": {"bench": 0}, "compiler": "gcc 12"}
+        a = counted(tmp_path / "a.json", 1000, "max", **sound)
+        b = counted(tmp_path / "b.json", cycles, "max", **sound | changes)
+        return cli("compare", a, b, *options)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("change", "failing"),
+    [
+        ({}, []),
+        ({"cycles": 1001}, ["energy", "cycles"]),
+        ({"flash_bytes": 91}, ["flash"]),
+        ({"static_ram_bytes": 4}, ["ram"]),
+        ({"heap_bytes": 4}, ["ram"]),
+        ({"stack_bytes": 12}, ["stack"]),
+    ],
+)
+def test_each_gate_fails_on_its_own_quantity_alone(gated, change, failing):
+    names = ["energy", "cycles", "flash", "ram", "stack"]
+    statuses = {name: gated("--gate", name, **change).status for name in names}
+    assert statuses == {name: int(name in failing) for name in names}
+    assert gated("--gate", ",".join(names), **change).status == bool(failing)
+
+
+def test_the_limit_holds_for_a_named_gate(gated):
+    options = "--gate", "flash", "--fail-above", "10%"
+    assert [gated(*options, flash_bytes=size).status for size in (99, 100)] == [0, 1]
+
+
+def test_a_platforms_lower_power_hides_no_cycles(gated):
+    answer = gated("--fail-above", "5%", cycles=1378, energy_j=0.696e-6)
+    assert (answer.status, "it uses cycles" in answer.err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "change", "cause"),
+    [
+        (["--gate", "energy,flash"], {"energy_j": 0.5e-6}, "the gate has no energy to test"),
+        (["--gate", "time"], {}, "the gate has no time to test"),
+        (["--gate", "cycle"], {}, "did you mean 'cycles'"),
+        (["--gate", "cycles"], {"core": "cortex-m0plus"}, "core is cortex-m4 in A"),
+        (["--gate", "cycles"], {"flash_wait_states": 2}, "flash_wait_states is 0 in A and 2"),
+        (["--fail-above", "5%"], {"returned": {"bench": -13}}, "returned 0 in A and -13 in B"),
+        (["--gate", "ram"], {"returned": {"bench_setup": 1}}, "bench_setup returned 0 in A"),
+    ],
+)
+def test_the_gate_refuses_unlike_things(gated, options, change, cause):
+    answer = gated(*options, **change)
+    assert (answer.status, cause in answer.err, "passed" in answer.out) == (2, True, False)
+
+
+@pytest.mark.parametrize(
+    ("change", "doubt"),
+    [
+        ({"cycles": 19}, "cycles fell more than 10-fold"),
+        ({"compiler": "gcc 13"}, "different compilers"),
+        ({"core": "cortex-m0plus"}, "their cycles are unlike"),
+    ],
+)
+def test_what_might_be_meant_passes_with_a_warning(gated, change, doubt):
+    answer = gated("--fail-above", "5%", **change)
+    assert (answer.status, doubt in answer.err) == (0, True)
+
+
+def test_a_recordings_gate_can_be_named(cli, tmp_path):
+    a, b = record(tmp_path / "a", {1: 2}), record(tmp_path / "b", {1: 1}, seconds=1.5)
+    assert [cli("compare", a, b, "--gate", name).status for name in ("energy", "time")] == [0, 1]
+
+
 def test_joules_of_two_profiles_are_not_compared(cli, tmp_path):
     a, b = counted(tmp_path / "a.json", 10, "max"), counted(tmp_path / "b.json", 10, "msp")
     (left,) = cli("compare", a, b, "--json").json["not_compared"]
-    assert left["reason"] == "modelled (max) in A, modelled (msp) in B"
+    assert left["reason"] == "modelled (max, 1 nJ a cycle) in A, modelled (msp, 1 nJ a cycle) in B"
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,19 @@
 """Two tables of observations, result by result, and the regression gate on them."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cipherwatt.analysis.quantities import SERIES, costs
+from cipherwatt.analysis.quantities import COSTS, SERIES, costs
 from cipherwatt.analysis.stats import Estimate, Values, ratio, welch
 
 ALPHA = 0.05
 """The chance that a whole comparison of like with like shows any change."""
+GATES = (*COSTS, "flash", "ram", "stack")
 _PAIR = [*SERIES, "kind", "unit", "provenance", "a", "b", "n_a", "n_b"]
 _PAIR += ["ratio", "low", "high", "exact", "p"]
 
@@ -60,31 +61,36 @@ def holm(p: Values) -> Values:
     return adjusted
 
 
-def gate(pairs: pd.DataFrame, limit: float) -> "pd.Series[str]":
-    """For each cell's cost: `fail`, `pass`, `doubtful` (over, but within noise) or `untested`."""
-    gated = costs(pairs)
+def gate(pairs: pd.DataFrame, limit: float, named: Sequence[str] = ()) -> "pd.Series[str]":
+    """`fail`, `pass`, `doubtful` (over, but within noise) or `untested`.
+
+    For each result of the `named` kinds, or without any, for each cell's cost.
+    """
+    gated = pairs[_gate_names(pairs).isin(named)] if named else costs(pairs)
     over = gated["ratio"] > (1 + limit) * (1 + 1e-12)  # Exactly at the limit is not above it.
     conditions = [gated["change"] == "untested", over & (gated["change"] == "higher"), over]
     return pd.Series(np.select(conditions, ["untested", "fail", "doubtful"], "pass"), gated.index)
 
 
-def gate_result(pairs: pd.DataFrame, limit: float) -> tuple[dict[str, Any], list[str]]:
+def gate_result(
+    pairs: pd.DataFrame, limit: float, named: Sequence[str] = ()
+) -> tuple[dict[str, Any], list[str]]:
     """Whether `pairs`, with their column `gate`, passed, and what to warn of."""
     tested = pairs[pairs["gate"].isin(["pass", "doubtful", "fail"])]
-    kinds = {str(kind): int(count) for kind, count in tested["kind"].value_counts().items()}
+    kinds = {str(kind): int(count) for kind, count in _gate_names(tested).value_counts().items()}
     failed, doubtful, untested = (
         int((pairs["gate"] == outcome).sum()) for outcome in ("fail", "doubtful", "untested")
     )
     warnings = [
         f"no comparable joules for {count} of the gate's {len(tested)} results: it uses {kind}"
         for kind, count in kinds.items()
-        if kind != "energy"
+        if kind != "energy" and not named
     ]
     if doubtful:
         warnings.append(f"over the limit, but within noise: {doubtful}. Record more repeats")
     if untested:
         warnings.append(f"the gate could not test {untested}, for want of two positive repeats")
-    passed = bool(kinds) and not failed
+    passed = bool(kinds) and kinds.keys() >= set(named) and not failed
     return {"limit": limit, "passed": passed, "failed": failed, "tested": kinds}, warnings
 
 
@@ -96,6 +102,11 @@ def differences(a: Mapping[str, Any], b: Mapping[str, Any]) -> list[dict[str, An
         for name in flat_a | flat_b
         if flat_a.get(name) != flat_b.get(name)
     ]
+
+
+def _gate_names(pairs: pd.DataFrame) -> "pd.Series[str]":
+    memory = pairs["quantity"].astype(str).str.extract(r"(flash|ram|heap|stack)_bytes")[0]
+    return memory.replace("heap", "ram").fillna(pairs["kind"])
 
 
 def _table(pairs: list[dict[str, Any]]) -> pd.DataFrame:

@@ -8,10 +8,12 @@ import pandas as pd
 import typer
 from rich.table import Table
 
-from cipherwatt.analysis.compare import compare, differences, gate, gate_result
+from cipherwatt.analysis import likeness
+from cipherwatt.analysis.compare import GATES, compare, differences, gate, gate_result
 from cipherwatt.analysis.cost.power_error import power_error
 from cipherwatt.base import units
 from cipherwatt.base.errors import InputError
+from cipherwatt.base.names import unknown
 from cipherwatt.base.text import interval, quantity
 from cipherwatt.cli.output import JsonFlag, emit, table
 from cipherwatt.studies.across.observations import read_side
@@ -24,22 +26,35 @@ def command(
     a: Annotated[str, typer.Argument(help=f"The baseline: {_SIDE}")],
     b: Annotated[str, typer.Argument(help="What to hold against it.")],
     fail_above: Annotated[
-        str | None, typer.Option(help="Exit 1 if B's energy is higher by more than this: 5%.")
+        str | None, typer.Option(help="Exit 1 if B's energy, or a --gate, rises by more: 5%.")
+    ] = None,
+    gates: Annotated[
+        list[str] | None,
+        typer.Option("--gate", help=f"Exit 1 if any of these rises: {','.join(GATES)}."),
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    limit = None if fail_above is None else units.share("--fail-above", fail_above, most=math.inf)
+    named = [_gate(name) for names in gates or () for name in names.split(",")]
+    limit = 0.0 if named else None
+    if fail_above is not None:
+        limit = units.share("--fail-above", fail_above, most=math.inf)
 
     old, new = read_side(a), read_side(b)
     shared = [study for study in old.context if study in new.context]
     contexts = [{study: side.context[study] for study in shared} for side in (old, new)]
     same_seeds = all(old.context[s].get("seed") == new.context[s].get("seed") for s in shared)
     pairs, left = compare(old.observations, new.observations, same_seeds)
-    pairs["gate"] = None if limit is None else gate(pairs, limit)
+    pairs["gate"] = None if limit is None else gate(pairs, limit, named)
     warnings = old.warnings + new.warnings
+    if "cycles" in shared:
+        counted = old.context["cycles"], new.context["cycles"]
+        work, chip = [*likeness.other_work(*counted)], [*likeness.other_chip(*counted)]
+        if limit is not None and (unlike := work + chip if named else work):
+            raise InputError(f"{a} and {b}: {'; '.join(unlike)}. The gate cannot judge them")
+        warnings += [*work, *chip, *likeness.doubts(*counted, pairs)]
     if len(left):
         warnings.append(f"{len(left)} of {len(left) + len(pairs)} results could not be compared")
-    outcome, doubts = (None, []) if limit is None else gate_result(pairs, limit)
+    outcome, doubts = (None, []) if limit is None else gate_result(pairs, limit, named)
     warnings += doubts
     from_cycles = ((pairs["study"] == "cycles") & (pairs["kind"] == "energy")).any()
     result: dict[str, Any] = {
@@ -54,13 +69,22 @@ def command(
     views = [_ratios(pairs), *_left_out(left), *_differences(result["differences"])]
     lines = [*([power_error().sentence] if from_cycles else []), _conclusion(pairs, outcome)]
     emit(result, *views, *lines, as_json=as_json, warnings=warnings)
-    if result["gate"] and not result["gate"]["tested"]:
-        raise InputError(
-            f"{a} and {b}: the gate has no energy, cycles or time to test. It needs a cell that "
-            "both have, with one provenance, and two repeats of whatever is timed"
-        )
-    if result["gate"] and not result["gate"]["passed"]:
+    if not outcome or outcome["passed"]:
+        return
+    if outcome["failed"]:
         raise typer.Exit(1)
+    lacking = " or ".join(name for name in named if name not in outcome["tested"])
+    raise InputError(
+        f"{a} and {b}: the gate has no {lacking or 'energy, cycles or time'} to test. It needs a "
+        "cell that both have, with one provenance and power profile, and two repeats of whatever "
+        "is timed"
+    )
+
+
+def _gate(name: str) -> str:
+    if (known := name.strip().lower()) not in GATES:
+        raise InputError(f"--gate: {unknown('quantity', name, GATES)}")
+    return known
 
 
 def _ratios(pairs: pd.DataFrame) -> Table:
@@ -112,10 +136,10 @@ def _conclusion(pairs: pd.DataFrame, gate: dict[str, Any] | None) -> str:
     }
     tally = ", ".join(f"{(pairs['change'] == key).sum()} {word}" for key, word in words.items())
     text = f"{len(pairs)} compared: {tally}."
-    if gate and gate["tested"]:
+    if gate and (gate["passed"] or gate["failed"]):
         text += (
             f"\nGate {'passed' if gate['passed'] else 'FAILED'}: {gate['failed']} of "
             f"{sum(gate['tested'].values())} rose by more than {gate['limit'] * 100:g}% "
-            f"({', '.join(gate['tested'])})."
+            f"(tested: {', '.join(gate['tested'])})."
         )
     return text

@@ -45,6 +45,11 @@ class _Cycles(BaseModel):
     stack_bytes: _Count
     heap_bytes: _Count
     static_ram_bytes: _Count
+    # An earlier release wrote none of these.
+    compiler: str | None = None
+    defines: list[str] | None = None
+    mbedtls: dict[str, str] | None = None
+    returned: dict[str, int] | None = None
 
 
 def read_side(name: str) -> Compared:
@@ -90,10 +95,12 @@ def _counted(path: Path) -> Compared:
     rows = [("cycles", "cycles", "cycles", Provenance.EMULATED.value, "")]
     rows += [(k, "bytes", "B", Provenance.EMULATED.value, "") for k in counts if "bytes" in k]
     if found.energy_j is not None:
-        rows.append(("energy_j", "energy", "J", Provenance.MODELLED.value, found.platform or ""))
+        # A platform's file can change under one name.
+        profile = f"{found.platform}, {found.energy_j / found.cycles * 1e9:.6g} nJ a cycle"
+        rows.append(("energy_j", "energy", "J", Provenance.MODELLED.value, profile))
     table = pd.DataFrame(rows, columns=["quantity", "kind", "unit", "provenance", "profile"])
     table = table.assign(study="cycles", cell="bench", exact=True, trial=0)
-    context = found.model_dump(include={"core", "optimisation", "flash_wait_states", "platform"})
+    context = found.model_dump(exclude={"provenance", "energy_j", *table["quantity"]})
     return Compared(
         stack_observations([table.assign(value=table["quantity"].map(counts))]), {"cycles": context}
     )
