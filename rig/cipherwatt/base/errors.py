@@ -1,5 +1,7 @@
 """The failures that cipherwatt explains instead of crashing on."""
 
+from __future__ import annotations
+
 import sys
 
 
