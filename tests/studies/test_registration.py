@@ -26,6 +26,7 @@ report.figure("cycles", "Cycles to hash a message.", counts, Bars(x="size", ylab
 report.claims(claims.judge(report), claims.STATED)
 """
 PACKAGE = "rig/cipherwatt"
+ONLY_OURS = "study=hashing", "grid=smoke"
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,7 @@ def built(tmp_path_factory):
         notebook.metadata.language_info = {"name": "python"}
         nbformat.write(notebook, folder / "notebooks/hashing.ipynb")
         (folder / "data/raw/lab").rename(folder / "data/raw/local")
-        clone.python("-m", "snakemake", "measure", "--config", "bench=local", "grid=smoke")
+        clone.python("-m", "snakemake", "measure", "--config", "bench=local", *ONLY_OURS)
         clone.snakemake("all", bench="local")
 
     return Clone(made_once(tmp_path_factory, "registration", build))
