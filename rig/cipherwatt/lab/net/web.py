@@ -9,6 +9,8 @@ from cipherwatt.base.errors import TrialError
 from cipherwatt.lab.targets.host import Host, finish, run, start_service
 
 _TIMEOUT_S = 20
+_START_TIMEOUT_S = 180
+"""An emulated board on a busy machine is slow. A server that dies is seen at once."""
 
 
 @contextmanager
@@ -21,7 +23,7 @@ def serving(
     """
     server = start_service(host, *command)
     try:
-        deadline = time.monotonic() + _TIMEOUT_S
+        deadline = time.monotonic() + _START_TIMEOUT_S
         while not ready():
             if server.poll() is not None or time.monotonic() > deadline:
                 raise TrialError(f"{name} did not start: {finish(server, name, timeout_s=5)}")
