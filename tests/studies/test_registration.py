@@ -41,6 +41,8 @@ def built(tmp_path_factory):
         notebook.metadata.language_info = {"name": "python"}
         nbformat.write(notebook, folder / "notebooks/hashing.ipynb")
         (folder / "data/raw/lab").rename(folder / "data/raw/local")
+        for run in ROOT.glob("data/raw/reference/*@a7-*"):  # The release had no emulated board.
+            shutil.copytree(run, folder / "data/raw/local" / run.name)
         clone.python("-m", "snakemake", "measure", "--config", "bench=local", *ONLY_OURS)
         clone.snakemake("all", bench="local")
 
