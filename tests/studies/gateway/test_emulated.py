@@ -20,7 +20,7 @@ def record(project, cli):
         answer = cli("record", study, "--grid", "smoke")
         assert answer.status == 0, answer.err
         run = project / f"data/raw/local/{study}-smoke"
-        ingest(str(project / "results/local/tidy" / study), str(run))
+        ingest(str(project / "results/local/tidy" / study), "null", str(run))
         return json.loads((run / "manifest.json").read_text())
 
     return record
