@@ -69,7 +69,7 @@ def builds(folder: Path, bench: str, parts: list[str]) -> Iterator[Row]:
 
 
 def ingests(folder: Path, run: Run) -> Iterator[Row]:
-    job = ("cipherwatt.cli.workflow", "ingest", folder / "tidy")
+    job = ("cipherwatt.cli.workflow", "ingest", folder / "tidy", "null")
     took_s, peak_mb, _ = measure(folder, *job, run.path)
     trials = sum(1 for _ in run.trials())
     yield f"Ingest of {trials:,} trials", f"{took_s:.1f} s, {peak_mb:.0f} MB", ""
